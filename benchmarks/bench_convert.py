@@ -3,6 +3,7 @@
 import warnings
 from functools import partial
 from importlib.util import find_spec
+from statistics import mean
 
 import duckdb
 import numpy as np
@@ -13,7 +14,7 @@ from sklearn.tree import DecisionTreeClassifier
 import rulec
 from benchmarks import models
 from benchmarks.harness import compare, duration, report, seconds
-from rulec.spec.expression import parse
+from rulec.spec.expression import number_text, parse
 
 # Simulated laboratory values: the mean, the spread and the decimals that a laboratory reports.
 LABS = {
@@ -22,6 +23,8 @@ LABS = {
     "creatinine": (1.3, 0.4, 2),
     "temperature": (37.2, 0.8, 1),
 }
+FITS = {"logistic": 4, "tree": 12, "boosted": 2}
+REPEATS = 5
 
 
 def simulated(count, seed, blanks=0.0):
@@ -110,21 +113,26 @@ def wrong_rows():
 
 
 def to_sql(model, data=None):
-    # A new model would have new thresholds, so nothing that was parsed before may help.
+    # A new model would have new thresholds, so nothing that was read or printed before may help.
     parse.cache_clear()
+    number_text.cache_clear()
     return rulec.convert(model, data).render("sql", dialect="postgres")
 
 
 def model_to_sql():
+    """Over several fits of each model. The two take turns, so that a change in other load falls on both."""
     for name, (model, columns) in models.fitted().items():
         work, data = f"model to SQL, with its self-check: {name}", models.cohort()[columns]
-        ours = seconds(lambda model=model: to_sql(model), repeats=9)
-        if find_spec("orbital"):
-            theirs = seconds(lambda model=model, columns=columns: orbital_sql(model, columns, "postgres"))
-            compare(work, ours, "orbital", theirs, target=10)
+        ours, theirs = [], []
+        for fit in models.refitted(name, FITS[name]):
+            ours.append(seconds(partial(to_sql, fit), REPEATS))
+            if find_spec("orbital"):
+                theirs.append(seconds(partial(orbital_sql, fit, columns, "postgres"), REPEATS))
+        if theirs:
+            compare(work, mean(ours), "orbital", mean(theirs), target=10)
         else:
-            report(work, duration(ours))
-        report(f"  also checking {len(data):,} rows of data", duration(seconds(lambda m=model, d=data: to_sql(m, d))))
+            report(work, duration(mean(ours)))
+        report(f"  also checking {len(data):,} rows of data", duration(seconds(partial(to_sql, model, data))))
 
 
 def run():

@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
@@ -44,3 +45,10 @@ def fitted():
         "boosted": (Pipeline([("model", GradientBoostingClassifier(max_depth=3, random_state=0))]), NUMBERS),
     }
     return {name: (model.fit(cohort()[x], cohort()["outcome"]), x) for name, (model, x) in pipelines.items()}
+
+
+def refitted(name, count):
+    """One of the models, fitted to each of some random nine tenths of the cohort."""
+    model, columns = fitted()[name]
+    samples = (cohort().sample(frac=0.9, random_state=seed) for seed in range(count))
+    return [clone(model).fit(sample[columns], sample["outcome"]) for sample in samples]

@@ -1,8 +1,7 @@
 """A checked rule, and everything that can be made from it."""
 
-import gc
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -13,12 +12,13 @@ from rulec.checker import find_faults
 from rulec.program.lowering import Lowering, lower
 from rulec.program.program import Program
 from rulec.spec.binding import Binding, read_binding
+from rulec.spec.bulk import in_bulk
 from rulec.spec.dump import dump
 from rulec.spec.faults import RulecError, RuleError, suggestion
 from rulec.spec.model import FORMAT_VERSION, Spec
 from rulec.spec.source import Source
 from rulec.spec.validation import validate_spec
-from rulec.targets.running import load_module
+from rulec.targets import python
 
 Bind = str | Path | Binding | None
 
@@ -33,22 +33,10 @@ def _renderer(package: str, target: str) -> Callable[..., str | bytes]:
     return render
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A large spec makes millions of objects and no garbage, and Python would search them all again and again."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
-
-
 class Rule:
     """Making one checks its spec, and raises `RuleError` with every fault."""
 
-    @_collector_paused()
+    @in_bulk()
     def __init__(self, spec: Spec, source: Source | None = None, path: Path | None = None) -> None:
         self.spec = spec
         self.path = path
@@ -56,7 +44,7 @@ class Rule:
         lowering = Lowering(spec)
         if not lowering.faults:
             self.program = lowering.program()
-        faults = [source.locate(fault) if source else fault for fault in find_faults(lowering, lambda: self.score)]
+        faults = [source.locate(fault) if source else fault for fault in find_faults(lowering, self.trial)]
         if any(fault.severity == "error" for fault in faults):
             raise RuleError(faults)
         self.warnings = tuple(faults)
@@ -66,12 +54,12 @@ class Rule:
         return cls.from_source(Source(name, text))
 
     @classmethod
-    @_collector_paused()
+    @in_bulk()
     def from_source(cls, source: Source, path: Path | None = None) -> "Rule":
         return cls(validate_spec(source.data(), source), source, path)
 
     @classmethod
-    @_collector_paused()
+    @in_bulk()
     def from_dict(cls, data: Mapping[str, Any]) -> "Rule":
         """From the keys of a spec file. Numbers and flags may stand where the file would have their text."""
         return cls(validate_spec({"rulec": FORMAT_VERSION, **data}))
@@ -81,10 +69,18 @@ class Rule:
         return self.spec.name
 
     @cached_property
-    def score(self) -> Callable[..., dict[str, Any]]:
+    def score(self) -> python.Score:
         """`score(age=72, sex="male")` gives the outputs and `status`. It is the generated function itself."""
-        score: Callable[..., dict[str, Any]] = load_module(self.name, self.render("python")).score
-        return score
+        return python.scorer(self.program)
+
+    def trial(self, inputs: Mapping[str, Any]) -> dict[str, Any]:
+        """As `score`, for checks. Half of a tree's code says why a result is empty, and is compiled only if one is."""
+        return self._score_if_complete(**inputs) or self.score(**inputs)
+
+    @cached_property
+    def _score_if_complete(self) -> python.Score:
+        is_worth_it = any(reason.steps for reason in self.program.reasons)
+        return python.scorer(replace(self.program, reasons=())) if is_worth_it else self.score
 
     def score_table(self, frame: Any, **options: Any) -> Any:
         """The outputs and `status` for each row, as the kind of frame given: pandas, Polars or Arrow."""

@@ -1,19 +1,19 @@
 """What can be proved about a spec before anything is generated from it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
-from rulec.checker.examples import Score, example_faults
+from rulec.checker.examples import Trial, example_faults
 from rulec.checker.proofs import Prover, decision_faults
 from rulec.program.lowering import Lowering
 from rulec.spec.faults import KEY, MOST_FAULTS, Fault, RuleError
 from rulec.spec.model import Spec
 
 
-def find_faults(lowering: Lowering, scorer: Callable[[], Score]) -> list[Fault]:
-    """Errors and warnings, all at once. `scorer` gives the generated function, which is made only to run examples."""
+def find_faults(lowering: Lowering, score: Trial) -> list[Fault]:
+    """Errors and warnings, all at once. `score` runs the generated scorer on an example."""
     # A faulty expression hides the names that it uses, and leaves nothing to run.
-    rest = () if lowering.faults else chain(example_faults(lowering.spec, scorer), _unused(lowering))
+    rest = () if lowering.faults else chain(example_faults(lowering.spec, score), _unused(lowering))
     found: dict[str, list[Fault]] = {"error": [], "warning": []}
     for fault in chain(lowering.faults, decision_faults(lowering), rest):
         found[fault.severity].append(fault)

@@ -60,6 +60,10 @@ class Axis:
     def word_positions(self) -> dict[str | bool, float]:
         return {word: float(index) for index, word in enumerate(self.words)}
 
+    @cached_property
+    def first(self) -> float:
+        return self.first_from(self.low)
+
     def first_from(self, position: float) -> float:
         """The lowest position that it can take at or after this one, or infinity if there is none."""
         position = max(position, self.low)
@@ -75,7 +79,7 @@ class Axis:
         """All that it can take but the blank, if they are few."""
         if self.listed is not None or self.decimals is None:
             return self.listed
-        scale, first = 10**self.decimals, self.first_from(self.low)
+        scale, first = 10**self.decimals, self.first
         if not 0 <= (self.high - first) * scale <= _MOST_LISTED or abs(first) * scale >= _EXACT_WHOLES:
             return None
         steps = range(round(first * scale), math.ceil(self.high * scale) + 1)
@@ -96,7 +100,7 @@ class Axis:
         return next(x + 0.0 for x in self._candidates(lowest, end) if lowest <= x < end and self.first_from(x) == x)
 
     def _candidates(self, start: float, end: float) -> Iterator[float]:
-        has_start, has_end = start > self.first_from(self.low), end < math.inf
+        has_start, has_end = start > self.first, end < math.inf
         if has_start:
             yield _short(start)
         if has_end:

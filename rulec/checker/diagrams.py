@@ -8,9 +8,10 @@ import math
 import sys
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 _LEAF = sys.maxsize
 # Each fraction in a sum doubles its totals. A high price for a new one ends such a hopeless listing early.
@@ -84,13 +85,15 @@ class Diagrams:
 
     def __init__(self) -> None:
         self._made: dict[Any, Diagram] = {}
+        self._conjunctions: dict[tuple[Diagram, Diagram], Diagram] = {}
+        """Each side of a split is joined to its context for the split's own proof, and again for those below it."""
         self.allowance = math.inf
 
-    @contextmanager
-    def limited(self, steps: float) -> Iterator[None]:
+    def within(self, steps: float, work: Callable[[], T]) -> T:
+        """Does some work, or raises `TooTangled` once it has taken this many steps."""
         before, self.allowance = self.allowance, steps
         try:
-            yield
+            return work()
         except RecursionError:
             raise TooTangled from None
         finally:
@@ -123,7 +126,7 @@ class Diagrams:
         return self._made.get(key) or self._made.setdefault(key, Diagram(*key, axes))
 
     def both(self, a: Diagram, b: Diagram) -> Diagram:
-        return _and(a, b) or self._combine(_and, a, b, {})
+        return _and(a, b) or self._combine(_and, a, b, self._conjunctions)
 
     def either(self, a: Diagram, b: Diagram) -> Diagram:
         return _or(a, b) or self._combine(_or, a, b, {})
@@ -194,15 +197,11 @@ class Diagrams:
     def _combine(self, settle: Settle, a: Diagram, b: Diagram, done: dict[tuple[Diagram, Diagram], Diagram]) -> Diagram:
         if known := settle(a, b) or done.get((a, b)):
             return known
-        if a.axis < b.axis:
-            pairs = [(start, branch, b) for start, branch in zip(a.starts, a.branches, strict=True)]
-        elif a.axis > b.axis:
-            pairs = [(start, a, branch) for start, branch in zip(b.starts, b.branches, strict=True)]
-        else:
-            pairs = [
-                (start, a.branches[bisect_right(a.starts, start) - 1], b.branches[bisect_right(b.starts, start) - 1])
-                for start in sorted({*a.starts, *b.starts})
-            ]
-        self.spend(len(pairs))
-        stretches = [(start, self._combine(settle, x, y, done)) for start, x, y in pairs]
-        return done.setdefault((a, b), self.branching(min(a.axis, b.axis), stretches))
+        axis, stretches = min(a.axis, b.axis), []
+        starts = sorted({*a.starts, *b.starts}) if a.axis == b.axis else a.starts if a.axis == axis else b.starts
+        self.spend(len(starts))
+        for start in starts:
+            x = a.branches[bisect_right(a.starts, start) - 1] if a.axis == axis else a
+            y = b.branches[bisect_right(b.starts, start) - 1] if b.axis == axis else b
+            stretches.append((start, settle(x, y) or self._combine(settle, x, y, done)))
+        return done.setdefault((a, b), self.branching(axis, stretches))

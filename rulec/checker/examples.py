@@ -1,6 +1,6 @@
 """Runs a spec's examples through its generated scorer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from rulec.checker.axes import spelled
@@ -9,7 +9,8 @@ from rulec.spec.expression import as_number
 from rulec.spec.faults import KEY, Fault, suggestion
 from rulec.spec.model import TRUTH_WORDS, Example, Spec
 
-Score = Callable[..., dict[str, Any]]
+Trial = Callable[[Mapping[str, Any]], dict[str, Any]]
+
 
 _NOISE = 1e-12
 
@@ -21,12 +22,12 @@ def example_inputs(spec: Spec, example: Example) -> dict[str, Any]:
     return {name: written[name] if value is None else value for name, value in values.items()}
 
 
-def example_faults(spec: Spec, scorer: Callable[[], Score]) -> Iterator[Fault]:
+def example_faults(spec: Spec, score: Trial) -> Iterator[Fault]:
     for index, example in enumerate(spec.examples):
         if unknown := list(_unknown_names(spec, example, index)):
             yield from unknown
             continue
-        result = scorer()(**example_inputs(spec, example))
+        result = score(example_inputs(spec, example))
         for name, expected in example.expect.items():
             if not _matches(result[name], expected):
                 given = f"no value ({result['status']})" if result[name] is None else spelled(result[name])

@@ -31,14 +31,14 @@ class Outlines:
     def quantity(self, name: str) -> Quantity:
         return self._ledger.quantities.get(name) or self._ledger.unnamed[name]
 
-    def tight_axis(self, name: str) -> Axis:
+    def tight_axis(self, name: str, may_list: bool = True) -> Axis:
         if name in self._spec.inputs:
             return Axis.of_input(name, self._spec.inputs[name], self._ledger.given[name])
         known = self.quantity(name)
         kind: Literal["value", "expression"] = "value" if name in self._ledger.names else "expression"
         if known.type in ("text", "boolean"):
             axis = Axis.of_values(name, "value", known.levels or [False, True])
-        elif listed := self._listing(name):
+        elif may_list and (listed := self._listing(name)):
             axis = Axis.of_values(name, "value", list(listed))
         else:
             axis = Axis(name, kind, known.low, known.high, 0 if known.whole else known.decimals)
@@ -47,8 +47,9 @@ class Outlines:
 
     def loose_axis(self, name: str) -> Axis:
         """A fitted probability may be anything from 0 to 1, and any other fitted number anything at all."""
-        axis = self.tight_axis(name)
-        if axis.words or axis.kind == "input" or self.fitted.isdisjoint(self._ledger.sources(name)):
+        is_fitted = name not in self._spec.inputs and not self.fitted.isdisjoint(self._ledger.sources(name))
+        axis = self.tight_axis(name, may_list=not is_fitted)
+        if axis.words or not is_fitted:
             return axis
         low, high = (0.0, 1.0) if axis.low >= 0 and axis.high <= 1 else (-sys.float_info.max, sys.float_info.max)
         return Axis(name, axis.kind, low, high, axis.decimals, can_be_blank=axis.can_be_blank)

@@ -47,9 +47,18 @@ class Prover:
         """The tests on the way to the last decision, each with all that holds after it. The next one shares most."""
 
     def faults(self, decision: Decision) -> list[Fault]:
-        with self.space.limited(STEPS_FOR_A_DECISION + STEPS_FOR_A_ROW * len(decision.rows)):
-            context = self.context(decision.place, decision.reached)
-            return list(_Proof(self, decision, context).faults()) if context.possible else []
+        allowance = STEPS_FOR_A_DECISION + STEPS_FOR_A_ROW * len(decision.rows)
+        return self.space.within(allowance, lambda: self._faults(decision))
+
+    def _faults(self, decision: Decision) -> list[Fault]:
+        context = self.context(decision.place, decision.reached)
+        if not context.possible or (decision.kind == "split" and self._goes_both_ways(decision, context)):
+            return []
+        return list(_Proof(self, decision, context).faults())
+
+    def _goes_both_ways(self, split: Decision, context: Context) -> bool:
+        space, ((_, test),) = self.space, split.rows
+        return context.admits(space, space.holds(test.true, {})) and context.admits(space, space.holds(test.false, {}))
 
     def context(self, place: Place, reached: Sequence[Node] = ()) -> Context:
         """All that is known to hold at a place."""

@@ -57,9 +57,9 @@ class Space(Diagrams):
         if stand_ins:
             return self._translated(test, stand_ins)
         # Each test is met again on the way to what lies below it. Keeping the node keeps its id from being reused.
-        if id(test) not in self._tests:
-            self._tests[id(test)] = test, self._translated(test, stand_ins)
-        return self._tests[id(test)][1]
+        if (known := self._tests.get(id(test))) is None:
+            known = self._tests[id(test)] = test, self._translated(test, stand_ins)
+        return known[1]
 
     def _translated(self, test: Node, stand_ins: StandIns) -> Diagram:
         assert isinstance(test, Op)
@@ -87,8 +87,9 @@ class Space(Diagrams):
             self._definitions[name] = None
             try:
                 if self._failures_left > 0 and name not in self.outlines.fitted:
-                    with suppress(_Continuous), self.limited(STEPS_FOR_A_VALUE):
-                        self._definitions[name] = self._values(self.ledger.nodes[name])
+                    with suppress(_Continuous):
+                        node = self.ledger.nodes[name]
+                        self._definitions[name] = self.within(STEPS_FOR_A_VALUE, lambda: self._values(node))
             except TooTangled:
                 self._failures_left -= 1
         return self._definitions[name]
@@ -118,23 +119,24 @@ class Space(Diagrams):
 
     def _default(self, name: str) -> Any:
         """What a blank counts as in the step that fills in an input's default."""
-        node = self.ledger.nodes.get(name)
-        behind = self.ledger.input_behind.get(name)
-        if (
-            behind
-            and self._spec.inputs[behind].default is not None
-            and self.ledger.quantities[behind].node == Ref(name)
-        ):
+        node, behind = self.ledger.nodes.get(name), self.ledger.input_behind.get(name)
+        has_default = node and behind and self._spec.inputs[behind].default is not None
+        if behind and has_default and self.ledger.quantities[behind].node == Ref(name):
             return node.arms[0][1].value if isinstance(node, Case) and isinstance(node.arms[0][1], Const) else None
         return None
 
     def _along(self, number: int, word: str, constants: Sequence[Any], default: Typed = None) -> Diagram:
         """A test of one axis."""
         axis, predicate = self.axes[number], _predicate(word, constants)
-        marks = [axis.word_positions.get(text, axis.low) for text in constants] if word == "in" else constants
-        cuts = [axis.low, *marks, *[math.nextafter(mark, math.inf) for mark in marks]]
-        starts = sorted({axis.first_from(cut) for cut in cuts} - {math.inf})
-        stretches = [(x, YES if predicate(axis.words[int(x)] if word == "in" else x) else NO) for x in starts]
+        starts = {axis.first}
+        for constant in constants:
+            mark = axis.word_positions.get(constant, axis.low) if word == "in" else constant
+            if word not in ("<=", ">"):
+                starts.add(axis.first_from(mark))
+            if word not in ("<", ">="):
+                starts.add(axis.first_from(math.nextafter(mark, math.inf)))
+        starts.discard(math.inf)
+        stretches = [(x, YES if predicate(axis.words[int(x)] if word == "in" else x) else NO) for x in sorted(starts)]
         if axis.can_be_blank or not starts:
             stretches.insert(0, (BLANK_POSITION, YES if predicate(default) else NO))
         return self.branching(number, stretches)
@@ -147,9 +149,11 @@ class Space(Diagrams):
         return self.both(self._along(number, ">=", [tight.low]), self._along(number, "<=", [tight.high]))
 
     def _between_two(self, sign: str, left: Node, right: Node) -> Diagram:
-        with suppress(_Continuous, TooTangled), self.limited(STEPS_FOR_A_VALUE // 10):
-            outcome = self.reduced(HOLDS[sign], [self._values(left), self._values(right)])
-            return self.mapped(bool, outcome)
+        def worked_out() -> Diagram:
+            return self.mapped(bool, self.reduced(HOLDS[sign], [self._values(left), self._values(right)]))
+
+        with suppress(_Continuous, TooTangled):
+            return self.within(STEPS_FOR_A_VALUE // 10, worked_out)
         if (right, left) in self._numbers:
             sign, left, right = MIRRORED[sign], right, left
         if (left, right) not in self._numbers:

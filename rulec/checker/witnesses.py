@@ -48,14 +48,14 @@ class Witness:
 
     def satisfies(self, test: Diagram) -> bool:
         axes = self.space.axes
-        return test.at(lambda n: self.positions.get(n, axes[n].first_from(axes[n].low))) is YES
+        return test.at(lambda n: self.positions.get(n, axes[n].first)) is YES
 
     def neighbours(self) -> Iterator["Witness"]:
         """The same inputs, but with one number moved to just outside its stretch."""
         for number, (start, end) in self.path.items():
             axis = self.space.axes[number]
             if self.tested >> number & 1 and not axis.words and self.positions[number] != BLANK_POSITION:
-                below = [math.nextafter(start, -math.inf)] if start > axis.first_from(axis.low) else []
+                below = [math.nextafter(start, -math.inf)] if start > axis.first else []
                 for position in [*below, end] if end < math.inf else below:
                     yield replace(self, positions=self.positions | {number: position})
 

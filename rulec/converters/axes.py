@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from rulec.converters.columns import Column, Level
-from rulec.converters.cuts import above, shortest, single_cuts
+from rulec.converters.cuts import above, shortest
 from rulec.program.inputs import LARGEST_INPUT
 from rulec.program.quantity import LARGEST_INTEGER
-from rulec.program.thresholds import Noise, equal_zone
+from rulec.program.thresholds import Noise, equal_zone, to_float32
 from rulec.spec.expression import number_text
 
 _SINGLE_WHOLE = 2**24
@@ -42,10 +42,9 @@ class Axis:
         """Whether comparing in single precision would keep every cell as it is."""
         if self.listed:
             return all(isinstance(x, str) or (x.is_integer() and abs(x) < _SINGLE_WHOLE) for x in self.lows)
-        cuts = np.array(self.cuts)
         if self.column.type == "integer":
-            return bool(np.all(abs(cuts) < _SINGLE_WHOLE - 1))
-        return bool(np.all(abs(cuts) < _SINGLE_LARGEST) and np.array_equal(single_cuts(cuts), cuts))
+            return all(abs(cut) < _SINGLE_WHOLE - 1 for cut in self.cuts)
+        return all(abs(cut) < _SINGLE_LARGEST and to_float32(cut) < to_float32(above(cut)) for cut in self.cuts)
 
     def mask(self, holds: Iterable[bool]) -> int:
         return sum(1 << cell for cell, held in enumerate(holds) if held)

@@ -13,10 +13,12 @@ from rulec.converters.fitted import TOLERANCE, Reading
 from rulec.converters.outputs import write_outputs
 from rulec.converters.probes import Rows, rows_to_check
 from rulec.rule import Rule
+from rulec.spec.bulk import in_bulk
 from rulec.spec.faults import RulecError
 from rulec.spec.model import Spec, is_name
 
 
+@in_bulk()
 def to_rule(reading: Reading, data: Mapping[Column, pd.Series], name: str, previous: Spec | None) -> Rule:
     if not is_name(name):
         raise RulecError(f"'{name}' cannot be a rule's name. Use letters, digits and _, starting with a letter.")

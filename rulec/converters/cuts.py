@@ -52,7 +52,7 @@ def _ranks(bits: NDArray[np.int64]) -> NDArray[np.int64]:
 def shortest(cut: float, single: bool) -> tuple[str, str]:
     """The sign and the number of the shortest comparison that holds up to a cut and no further."""
     if single:
-        last, first = (number_text(float(str(np.float32(end)))) for end in (cut, above(cut)))
+        last, first = number_text(float(str(np.float32(cut)))), number_text(float(str(np.float32(above(cut)))))
     else:
         last, first = number_text(cut), number_text(above(cut))
     return ("<", first) if len(first) < len(last) else ("<=", last)

@@ -85,14 +85,16 @@ def _last(model: Any) -> Any:
 
 
 def _ask(model: Any, names: list[str] | None, rows: Any) -> Answers:
-    rows.columns = names or rows.columns
     with warnings.catch_warnings(action="ignore"):
         # The transformers run once, for both the probabilities and the classes.
         *steps, model = [step for _, step in getattr(model, "steps", [("", model)])]
+        # Checking a frame takes these far longer than scoring it.
+        prefers_array = kind_of(model, "sklearn") and {"tree_", "coef_"} & vars(model).keys()
+        if names and (steps or not prefers_array):
+            rows.columns = names
         for step in steps:
             rows = step.transform(rows) if hasattr(step, "transform") else rows
-        if isinstance(rows, pd.DataFrame) and kind_of(model, "sklearn") and {"tree_", "coef_"} & vars(model).keys():
-            # Checking a frame takes these far longer than scoring it.
+        if prefers_array and isinstance(rows, pd.DataFrame):
             rows = rows.to_numpy(float)
         if not is_classifier(model):
             return Answers(np.asarray(model.predict(rows)).reshape(-1, 1))

@@ -1,6 +1,7 @@
 """The rows that a conversion is checked on: generated ones, and then the user's own."""
 
 import math
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -26,7 +27,10 @@ class Rows(NamedTuple):
     total: int
 
     def for_model(self) -> pd.DataFrame:
-        return pd.DataFrame(dict(enumerate(map(self._for_model, self.values))), index=range(self.total), copy=False)
+        columns = list(map(self._for_model, self.values))
+        if all(each.dtype == float for each in columns):
+            return pd.DataFrame(np.array(columns).T, copy=False)
+        return pd.DataFrame(dict(enumerate(columns)), index=range(self.total), copy=False)
 
     def _for_model(self, column: Column) -> Any:
         values = self.values[column]
@@ -42,7 +46,8 @@ class Rows(NamedTuple):
         return {name: None if value != value else value for name, value in row.items()}
 
     def for_python(self, columns: Sequence[Column], part: slice = slice(None)) -> list[dict[str, Any]]:
-        names, lists = [column.name for column in columns], [self._listed(column, part) for column in columns]
+        # Python matches a keyword far sooner if it is interned.
+        names, lists = [sys.intern(each.name) for each in columns], [self._listed(each, part) for each in columns]
         return [dict(zip(names, row, strict=False)) for row in zip(*lists, range(self.total)[part], strict=True)]
 
     def _listed(self, column: Column, part: slice) -> list[Any]:
@@ -72,8 +77,8 @@ def rows_to_check(draft: Draft, data: Mapping[Column, pd.Series]) -> Rows:
         raise RulecError(_why_no_rows(own))
     count = len(probes) + int(np.sum(scored) if own else 0)
     # Without data, each row has its own size, so that some rows keep a probability away from 0 and 1.
-    sizes = 10 ** np.linspace(1.5, -2, ORDINARY)
-    values = {column: np.resize(_ordinary(column, random, sizes), count) for column in draft.columns}
+    sizes, repeated = 10 ** np.linspace(1.5, -2, ORDINARY), np.arange(count) % ORDINARY
+    values = {column: _ordinary(column, random, sizes)[repeated] for column in draft.columns}
     codes = {column: _codes(column) for column in draft.columns if _is_text(column)}
     for index, probe in enumerate(probes):
         for column, value in probe.items():

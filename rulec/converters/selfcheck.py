@@ -122,6 +122,5 @@ def _results(rule: Rule, columns: Sequence[Column], rows: Rows) -> dict[str, Any
         given = {column.header: rows.for_scorer(column) for column in columns}
         results: dict[str, Any] = load_module(rule.name, rule.render("numpy")).score(given)
         return results
-    score = rule.score
-    scored = [score(**row) for row in rows.for_python(columns)]
+    scored = list(map(rule.trial, rows.for_python(columns)))
     return {name: np.array([row[name] for row in scored], object) for name in scored[0]}

@@ -9,13 +9,12 @@ It adds two operators, which no other language needs.
 """
 
 from collections import Counter
-from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator
+from typing import NamedTuple
 
 from rulec.program.nodes import (
     BLANK,
     FALSE,
-    TESTS,
     Case,
     Const,
     Node,
@@ -25,6 +24,7 @@ from rulec.program.nodes import (
     any_of,
     case,
     children,
+    is_split,
     negation,
     references,
     with_children,
@@ -35,8 +35,10 @@ _EMPTY = Const("")
 
 def is_blank_given(node: Node, blank: Container[str], unlisted: Container[str] = ()) -> bool:
     """True if the node must be blank when the steps in `blank` are, and the texts in `unlisted` are no level."""
-    if isinstance(node, Const | Ref):
-        return node == BLANK or (isinstance(node, Ref) and node.name in blank)
+    if isinstance(node, Const):
+        return node.value is None
+    if isinstance(node, Ref):
+        return node.name in blank
     if isinstance(node, Op):
         return any(is_blank_given(operand, blank, unlisted) for operand in node.operands)
     for test, value in node.arms:
@@ -61,24 +63,9 @@ def _outcome(test: Node, blank: Container[str], unlisted: Container[str]) -> boo
     return test.operator.startswith("blank") if is_blank_given(test, blank, unlisted) else None
 
 
-def given_present(node: Node, present: Container[str]) -> Node:
-    """The node for rows on which the steps in `present` are not blank."""
-    match node:
-        case Const() | Ref():
-            return node
-        case Case(arms, default):
-            kept = [(given_present(test, present), given_present(value, present)) for test, value in arms]
-            return case(kept, given_present(default, present))
-        case Op("blank" | "blank_text", (Ref(name),)) if name in present:
-            return FALSE
-        case Op("or", tests):
-            return any_of(given_present(test, present) for test in tests)
-    return with_children(node, lambda child: given_present(child, present))
-
-
 def is_present_given(node: Node, present: Container[str]) -> bool:
     """True if a look-up cannot be blank unless one of the steps in `present` is."""
-    node = given_present(node, present)
+    node = Readings(frozenset(), frozenset(), present).cleaned(node)
     values = [*(value for _, value in node.arms), node.default] if isinstance(node, Case) else [node]
     return all(isinstance(value, Const) and value != BLANK for value in values)
 
@@ -98,36 +85,55 @@ def passing(check: Node) -> Node | None:
 def reads_per_row(nodes: Iterable[Node]) -> Counter[str]:
     """About how often a row reads each name, taking each test of a case to hold half of the time."""
     reads: dict[str, float] = {}
-    pending = [(node, 1.0) for node in nodes]
-    while pending:
-        node, chance = pending.pop()
-        if isinstance(node, Ref):
-            reads[node.name] = reads.get(node.name, 0.0) + chance
-        elif isinstance(node, Op):
-            pending += [(operand, chance) for operand in node.operands]
-        elif isinstance(node, Case):
+
+    def count(node: Node, chance: float) -> None:
+        if isinstance(node, Case):
             for test, value in node.arms:
-                pending += [(test, chance), (value, chance / 2)]
+                count(test, chance)
+                if type(value) is not Const:
+                    count(value, chance / 2)
                 chance /= 1 if value is BLANK else 2
-            pending.append((node.default, chance))
+            count(node.default, chance)
+        elif isinstance(node, Op):
+            for operand in node.operands:
+                count(operand, chance)
+        elif isinstance(node, Ref):
+            reads[node.name] = reads.get(node.name, 0.0) + chance
+
+    for node in nodes:
+        count(node, 1.0)
     return Counter({name: round(count) for name, count in reads.items()})
 
 
-@dataclass(frozen=True)
-class Readings:
+class Readings(NamedTuple):
     """Inputs as they are read, with NaN and empty text not yet made blank. Most tests can use them just so."""
 
     numbers: frozenset[str]
     texts: frozenset[str]
+    present: Container[str] = ()
+    """The names that are known not to be blank."""
 
     def cleaned(self, node: Node) -> Node:
+        if isinstance(node, Const):
+            return node
         if isinstance(node, Ref):
             if node.name in self.texts:
                 return case([(Op("not_in", (node, _EMPTY)), node)])
             return Op("present", (node,)) if node.name in self.numbers else node
-        if isinstance(node, Op) and node.operator in TESTS and (test := self._test(node)):
-            return test
-        return with_children(node, self.cleaned)
+        if isinstance(node, Case):
+            arms = [(self.cleaned(test), self.cleaned(value)) for test, value in node.arms]
+            return case(arms, self.cleaned(node.default))
+        if node.operator in ("<", "<=", "==") and is_split(node):
+            return node  # Some engines sort NaN above every number, and none sorts it below.
+        return self._test(node) or with_children(node, self.cleaned)
+
+    def _in_turn(self, tests: Iterable[Node]) -> Iterator[Node]:
+        """A number that has passed one comparison is not NaN in the tests that must hold with it."""
+        readings = self
+        for test in tests:
+            yield readings.cleaned(test)
+            if is_split(test) and isinstance(number := children(test)[0], Ref) and number.name in readings.numbers:
+                readings = Readings(readings.numbers - {number.name}, self.texts, self.present)
 
     def invalid(self, name: str, test: Node) -> Node:
         """An input's check, which asks about NaN only of a value that has failed it."""
@@ -136,16 +142,28 @@ class Readings:
         return self.cleaned(test)
 
     def _test(self, test: Op) -> Node | None:
-        match test.operator, test.operands:
-            # Some engines sort NaN above every number, and none sorts it below.
-            case ("<" | "<=" | "==", (Ref(), Const())) | ("in", (Ref(), *_)):
-                return test
-            case "and", (Op(">=", (Ref() as x, Const())), Op("<=", (same, Const()))) if x == same:
+        word = test.operator
+        if word == "or":
+            return any_of(map(self.cleaned, test.operands))
+        if word == "and":
+            return self._about_one_input(*test.operands) or all_of(self._in_turn(test.operands))
+        match word, test.operands:
+            case "blank" | "blank_text", (Ref(name),) if name in self.present:
+                return FALSE
+            case "in", (Ref(), *_):
                 return test
             case "blank_text", (Ref(name) as text,) if name in self.texts:
                 return any_of([test, Op("in", (text, _EMPTY))])
             case "not", (Op("blank_text", (Ref(name) as text,)),) if name in self.texts:
                 return Op("not_in", (text, _EMPTY))
-            case "and", (Op("not", (Op("blank_text", (Ref() as text,)),)), Op("not", (Op("in", (same, *levels)),))):
-                return Op("not_in", (text, *levels, _EMPTY)) if text == same else None
+        return None
+
+    def _about_one_input(self, *tests: Node) -> Node | None:
+        match tests:
+            case Op(">=", (Ref() as x, Const())), Op("<=", (same, Const())) if x == same:
+                return Op("and", tests)
+            case Op("not", (Op("blank_text", (Ref() as text,)),)), Op("not", (Op("in", (same, *levels)),)) if (
+                text == same
+            ):
+                return Op("not_in", (text, *levels, _EMPTY))
         return None

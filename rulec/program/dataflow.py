@@ -10,11 +10,10 @@ the names whose tests hold, or a blank if none does. `first` gives the first of 
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 
-from rulec.program.blanks import Readings, given_present, is_blank_given, is_present_given, passing, reads_per_row
+from rulec.program.blanks import Readings, is_blank_given, is_present_given, passing, reads_per_row
 from rulec.program.nodes import (
     BLANK,
     ONE,
-    TESTS,
     ZERO,
     Case,
     Const,
@@ -25,6 +24,7 @@ from rulec.program.nodes import (
     any_of,
     case,
     children,
+    is_test,
     negation,
     op,
     references,
@@ -142,7 +142,7 @@ class _Flow:
             for name, test in refusals
             if name not in vital and not (name in readings.texts and is_blank_given(node, (), [name]))
         ]
-        value = replace(readings, numbers=readings.numbers.difference(vital)).cleaned(given_present(node, vital))
+        value = Readings(readings.numbers.difference(vital), readings.texts, vital).cleaned(node)
         return case([(any_of(unseen), BLANK), (all_of(vital.values()), value)])
 
     def _explanation(self, result: Result, blank: set[str]) -> Result:
@@ -164,10 +164,15 @@ def _complete(steps: list[Step], outputs: set[str]) -> Node:
 
 def _computes_with(node: Node, names: set[str]) -> bool:
     """True if a node uses one of the names other than by testing it."""
-    if isinstance(node, Ref):
-        return node.name in names
-    tested = isinstance(node, Op) and node.operator in TESTS
-    return any(_computes_with(child, names) for child in children(node) if not (tested and isinstance(child, Ref)))
+    pending = [node]
+    for each in pending:
+        if type(each) is Ref and each.name in names:
+            return True
+        if is_test(each):
+            pending += [operand for operand in children(each) if isinstance(operand, Op | Case)]
+        elif type(each) is not Const:
+            pending += children(each)
+    return False
 
 
 def _wording(status: Status, causes: list[tuple[str, Node]]) -> Node:

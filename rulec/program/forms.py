@@ -10,7 +10,7 @@ from rulec.program.nodes import BLANK, FALSE, TRUE, Ref
 from rulec.program.program import Result
 from rulec.program.quantity import Condition, Quantity, always_needed, constant, level
 from rulec.program.scope import Decision, Scope
-from rulec.spec.expression import Expression, ExpressionError, parse
+from rulec.spec.expression import Expression, ExpressionError, as_number, parse
 from rulec.spec.faults import KEY, MOST_FAULTS, Fault, Place, suggestion
 from rulec.spec.model import Branch, Cox, Form, Leaf, Linear, Predictor, Row, Split, Term
 from rulec.spec.source import MAX_NESTING, TOO_DEEP
@@ -43,6 +43,8 @@ def lower_condition(scope: Scope, text: str, place: Place) -> Condition:
 
 def lower_row(scope: Scope, row: Row, place: Place) -> Quantity:
     if isinstance(row, str):
+        if not scope.levels and (number := as_number(row)) is not None:
+            return constant(number)
         return attempt(scope, place, lambda: _written_value(scope, row), _FAULTY_VALUE)
     if row.compare:
         scope = scope._replace(compare=row.compare)

@@ -3,11 +3,10 @@
 It adds one operator. `note` takes a text and a node, and gives the node: the text is the comment of a folded step.
 """
 
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from rulec.program.nodes import ONE, ZERO, Case, Const, Node, Op, Ref, all_of, any_of, children, walk, with_children
+from rulec.program.nodes import ONE, ZERO, Case, Const, Node, Op, Ref, all_of, any_of, extent, with_children
 from rulec.program.program import Program, Status, Step
 
 _DEEPEST = 40
@@ -17,7 +16,7 @@ _DEEPEST = 40
 def inlined(program: Program) -> Program:
     """Moves each term of a sum, and each test that is stored as 0 or 1, to its only use."""
     program = _without_aliases(program)
-    uses = Counter(node.name for node in walk(*program.all_nodes()) if isinstance(node, Ref))
+    uses = program.uses()
     once: dict[str, Step] = {}
     moved: set[str] = set()
 
@@ -39,15 +38,11 @@ def inlined(program: Program) -> Program:
         return with_children(node, fold)
 
     def keep(step: Step) -> bool:
-        if uses[step.name] == 1 and _depth(step.node) < _DEEPEST:
+        if uses[step.name] == 1 and extent(step.node).depth < _DEEPEST:
             once[step.name] = step
         return True
 
-    return _rewritten(_rewritten(program, fold, keep), lambda node: node, lambda step: step.name not in moved)
-
-
-def _depth(node: Node) -> int:
-    return 1 + max((_depth(child) for child in children(node) if isinstance(child, Op | Case)), default=0)
+    return _rewritten(_rewritten(program, once, fold, keep), {}, fold, lambda step: step.name not in moved)
 
 
 def _stored_test(node: Node) -> Node | None:
@@ -58,7 +53,6 @@ def _stored_test(node: Node) -> Node | None:
 
 def _without_aliases(program: Program) -> Program:
     aliases: dict[str, Node] = {}
-    stored_tests: set[str] = set()
 
     def resolve(node: Node) -> Node:
         if isinstance(node, Ref):
@@ -68,20 +62,21 @@ def _without_aliases(program: Program) -> Program:
         return with_children(node, resolve)
 
     def keep(step: Step) -> bool:
-        match step.node, _stored_test(step.node):
-            case Ref() | Op("neg", (Ref(),)), _:
+        match step.node:
+            case Ref() | Op("neg", (Ref(),)):
                 aliases[step.name] = step.node
-            case _, Op("==", (Ref(name), one)) if one is ONE and name in stored_tests:
-                aliases[step.name] = Ref(name)
-            case _, Op():
-                stored_tests.add(step.name)
         return step.name not in aliases
 
-    return _rewritten(program, resolve, keep)
+    return _rewritten(program, aliases, resolve, keep)
 
 
-def _rewritten(program: Program, change: Callable[[Node], Node], keep: Callable[[Step], bool]) -> Program:
-    """Changes every node in the order of computing. `keep` sees each step once it is changed."""
+def _rewritten(
+    program: Program, names: Mapping[str, object], rewrite: Callable[[Node], Node], keep: Callable[[Step], bool]
+) -> Program:
+    """Rewrites each node that uses one of the names, in the order of computing. `keep` sees each step after that."""
+
+    def change(node: Node) -> Node:
+        return node if names.keys().isdisjoint(extent(node).uses) else rewrite(node)
 
     def steps(some: tuple[Step, ...]) -> tuple[Step, ...]:
         return tuple(filter(keep, (Step(x.name, change(x.node), x.is_text, x.comment) for x in some)))

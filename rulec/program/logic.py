@@ -145,12 +145,19 @@ def _branch_gaps(condition: Condition, then: Gaps, otherwise: Gaps) -> Gaps:
     certain = (always_needed(then) | condition.needed_for_true) & (
         always_needed(otherwise) | condition.needed_for_false
     )
-    taken = [only_when(condition.true, then), only_when(condition.false, otherwise)]
-    return merge([dict.fromkeys(certain, TRUE), condition.gaps, *taken])
+    gaps = dict.fromkeys(certain, TRUE)
+    for way, further in ((TRUE, condition.gaps), (condition.true, then), (condition.false, otherwise)):
+        for cause, test in further.items():
+            if cause not in certain:
+                here = way if test is TRUE else all_of([way, test])
+                gaps[cause] = any_of([gaps[cause], here]) if cause in gaps else here
+    return gaps
 
 
 def _atom(true: Node, false: Node, *operands: Quantity) -> Condition:
     gapped = [x for x in operands if x.gaps]
+    if not gapped:
+        return Condition(true, false, FALSE, {}, frozenset(), frozenset())
     gaps = merge([x.gaps for x in gapped])
     needed = always_needed(gaps)
     return Condition(true, false, any_of([x.is_blank() for x in gapped]), gaps, needed, needed)

@@ -17,11 +17,23 @@ Tests have two values, since lowering has already spelled out three-valued logic
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 TINY = 1e-151
 COMPARISONS = frozenset({"<", "<=", ">", ">=", "=="})
 TESTS = COMPARISONS | {"in", "blank", "blank_text", "and", "or", "not"}
+
+
+class Extent(NamedTuple):
+    """What one pass over an expression shows. With it, a rewrite can skip those that it would not change."""
+
+    uses: dict[str, int]
+    """How often it refers to each name."""
+    depth: int
+    width: int
+    """The most operands or arms of any part."""
+    size: int
 
 
 # Nodes are never changed. They are not declared frozen because that triples the cost of making one.
@@ -39,6 +51,7 @@ class Ref:
 class Op:
     operator: str
     operands: tuple["Node", ...]
+    extent: Extent | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -47,6 +60,7 @@ class Case:
 
     arms: tuple[tuple["Node", "Node"], ...]
     default: "Node"
+    extent: Extent | None = field(default=None, compare=False, repr=False)
 
 
 Node = Const | Ref | Op | Case
@@ -114,6 +128,13 @@ def is_test(node: Node) -> bool:
     return isinstance(node, Op) and node.operator in TESTS
 
 
+def is_split(node: Node) -> bool:
+    """Whether it compares a name with a constant, as most of a tree does. Passes stop at these."""
+    if type(node) is not Op or node.operator not in COMPARISONS:
+        return False
+    return type(node.operands[0]) is Ref and type(node.operands[1]) is Const
+
+
 def children(node: Node) -> tuple[Node, ...]:
     if isinstance(node, Op):
         return node.operands
@@ -144,4 +165,33 @@ def walk(*roots: Node) -> Iterator[Node]:
 
 
 def references(*roots: Node) -> set[str]:
-    return {node.name for node in walk(*roots) if isinstance(node, Ref)}
+    names: set[str] = set()
+    for root in roots:
+        names.update(extent(root).uses)
+    return names
+
+
+def extent(root: Node) -> Extent:
+    if isinstance(root, Ref | Const):
+        return Extent({root.name: 1} if isinstance(root, Ref) else {}, 0, 0, 0)
+    root.extent = root.extent or _measured(root)
+    return root.extent
+
+
+def _measured(root: Node) -> Extent:
+    uses: dict[str, int] = {}
+    level, depth, widths = [root], -1, []
+    while level:
+        above, level, depth = level, [], depth + 1
+        for node in above:
+            if type(node) is Ref:
+                uses[node.name] = uses.get(node.name, 0) + 1
+            elif type(node) is Op:
+                level += node.operands
+                widths.append(len(node.operands))
+            elif type(node) is Case:
+                level.append(node.default)
+                widths.append(len(node.arms))
+                for arm in node.arms:
+                    level += arm
+    return Extent(uses, depth, max(widths), len(widths))

@@ -6,11 +6,12 @@
 4. The status is the first of the reasons with a cause that holds.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from rulec.program.nodes import Node, references
+from rulec.program.nodes import Node, extent, references
 from rulec.spec.faults import Place
 
 ValueType = Literal["number", "integer", "boolean", "text"]
@@ -59,7 +60,7 @@ class Result:
     """The part of the spec that this is the value of."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Program:
     name: str
     title: str
@@ -91,6 +92,13 @@ class Program:
         yield from (result.node for result in self.results)
         yield from (test for status in (*self.gates, *self.reasons) for _, test in status.causes)
         yield self.incomplete
+
+    def uses(self) -> Counter[str]:
+        """How often each name is referred to."""
+        uses: Counter[str] = Counter()
+        for node in self.all_nodes():
+            uses.update(extent(node).uses)
+        return uses
 
 
 def needed(steps: Sequence[Step], *roots: Node) -> tuple[Step, ...]:

@@ -98,30 +98,25 @@ def only_when(test: Node, gaps: Gaps) -> Gaps:
 
 def one_of(node: Node, choices: Sequence[Quantity], gaps: Gaps) -> Quantity:
     """The facts about a node that takes the value of one of the choices."""
-    types = {choice.type for choice in choices}
+    types, noises, low, high, least, rounded = set(), set(), math.inf, -math.inf, math.inf, False
+    for choice in choices:
+        types.add(choice.type)
+        noises.add(choice.noise)
+        low, high, least = min(low, choice.low), max(high, choice.high), min(least, choice.least)
+        rounded |= choice.decimals is not None
     if "text" in types:
         levels = dict.fromkeys(text for choice in choices for text in choice.levels)
         return Quantity(node, "text", levels=tuple(levels), gaps=gaps)
     if isinstance(node, Const) and isinstance(node.value, float):
         # The choice was settled on the spot, and arithmetic takes a constant's bounds for its value.
         return next(x for x in [*choices, constant(node.value)] if x.node == node).at(node, gaps)
-    noises = {choice.noise for choice in choices}
-    if Noise.STORED in noises and Noise.ROUNDING in noises:
+    if len(noises) > 1 and {Noise.STORED, Noise.ROUNDING} <= noises:
         noises.add(Noise.COMPUTED)
-    return Quantity(
-        node,
-        "number" if "number" in types else "integer" if "integer" in types else "boolean",
-        min([choice.low for choice in choices]),
-        max([choice.high for choice in choices]),
-        min([choice.least for choice in choices]),
-        max(noises),
-        gaps=gaps,
-        decimals=_decimals(choices),
-    )
+    kind: ValueType = "number" if "number" in types else "integer" if "integer" in types else "boolean"
+    return Quantity(node, kind, low, high, least, max(noises), (), gaps, _decimals(choices) if rounded else None)
 
 
 def _decimals(choices: Sequence[Quantity]) -> int | None:
-    if not (places := [x.decimals for x in choices if x.decimals is not None]):
-        return None
+    places = max(x.decimals for x in choices if x.decimals is not None)
     others = [x.constant for x in choices if x.decimals is None and not x.whole]
-    return max(places) if all(x is not None and round(x, max(places)) == x for x in others) else None
+    return places if all(x is not None and round(x, places) == x for x in others) else None

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from rulec.program.nodes import COMPARISONS, ONE, ZERO, Case, Const, Node, Op, Ref, is_test, op, with_children
+from rulec.program.nodes import ONE, ZERO, Case, Const, Node, Op, Ref, extent, is_split, is_test, op, with_children
 from rulec.program.program import Program, Status, Step
 from rulec.spec.names import Namer
 
@@ -37,21 +37,21 @@ class _Fitter:
         program = self._program
         gates = tuple(map(self._status, program.gates))
         self._add(program.steps)
-        results = tuple(replace(result, node=self._fit(result.node)[0]) for result in program.results)
-        incomplete = self._fit(program.incomplete)[0]
+        results = tuple(replace(result, node=self._whole(result.node)) for result in program.results)
+        incomplete = self._whole(program.incomplete)
         steps = self._flush()
         reasons = tuple(map(self._status, program.reasons))
         return replace(program, gates=gates, steps=steps, results=results, incomplete=incomplete, reasons=reasons)
 
     def _status(self, status: Status) -> Status:
         self._add(status.steps)
-        causes = tuple((name, self._fit(test)[0]) for name, test in status.causes)
+        causes = tuple((name, self._whole(test)) for name, test in status.causes)
         return Status(status.word, self._flush(), causes)
 
     def _add(self, steps: Iterable[Step]) -> None:
         for step in steps:
             self._owner = step.name
-            node = self._fit(step.node)[0]
+            node = self._whole(step.node)
             self._steps.append(Step(step.name, node, step.is_text, step.comment))
         self._owner = "status"
 
@@ -59,14 +59,17 @@ class _Fitter:
         steps, self._steps = tuple(self._steps), []
         return steps
 
+    def _whole(self, node: Node) -> Node:
+        _, depth, width, size = extent(node)
+        fits = (depth + 1) * CASE_DEPTH <= self._depth and width <= self._width and size <= self._size
+        return node if fits else self._fit(node)[0]
+
     def _fit(self, node: Node) -> tuple[Node, int, int]:
         """The node within the limits, its depth and its size."""
         if isinstance(node, Const | Ref):
             return node, 0, 0
-        if isinstance(node, Op) and node.operator in COMPARISONS:
-            left, right = node.operands
-            if isinstance(left, Ref) and isinstance(right, Const):
-                return node, 1, 1
+        if is_split(node):
+            return node, 1, 1
         node = self._narrowed(node)
         own = CASE_DEPTH if isinstance(node, Case) or node.operator in _WRITTEN_AS_CASE else _OPERATION_DEPTH
         deepest, total = 0, 1

@@ -8,6 +8,7 @@ from rulec.spec.model import Compare
 
 _FLOAT32_MAX = 3.4028234663852886e38
 _FLOAT32_WHOLE = 2**24
+_SINGLE, _BITS = struct.Struct("f"), struct.Struct("I")
 
 
 class Noise(float, Enum):
@@ -45,15 +46,15 @@ def equal_zone(threshold: float, compare: Compare, noise: Noise, whole: bool = F
 
 
 def to_float32(value: float) -> float:
-    single: float = struct.unpack("f", struct.pack("f", value))[0]
+    single: float = _SINGLE.unpack(_SINGLE.pack(value))[0]
     return single
 
 
 def next_float32(single: float, direction: int) -> float:
     if single == 0:
         return direction * 2.0**-149
-    bits = struct.unpack("I", struct.pack("f", single))[0] + (direction if single > 0 else -direction)
-    neighbour: float = struct.unpack("f", struct.pack("I", bits))[0]
+    bits = _BITS.unpack(_SINGLE.pack(single))[0] + (direction if single > 0 else -direction)
+    neighbour: float = _SINGLE.unpack(_BITS.pack(bits))[0]
     return neighbour
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from rulec.program.lowering import Lowering, lower
 from rulec.program.nodes import Ref
-from rulec.program.program import Program
 from rulec.publishing.numbers import Style, cuts_of
 from rulec.publishing.structure import expressions, forms
 from rulec.spec.expression import Expression, Name, walk
@@ -15,9 +14,7 @@ from rulec.spec.faults import Place
 from rulec.spec.model import Input, Level, Row, Spec, Value
 from rulec.spec.names import Namer
 from rulec.targets import python
-from rulec.targets.running import load_module
 
-Scorer = Callable[..., dict[str, Any]]
 Evaluator = Callable[..., Any]
 
 _PROBABILITY = re.compile(r"(?<![a-z])(probability|risk|chance|mortality|survival|deaths?)(?![a-z])", re.IGNORECASE)
@@ -50,8 +47,8 @@ class Facts:
             self.styles[name] = self._style(name, sorted(cuts[name] | cuts[step]))
 
     @cached_property
-    def score(self) -> Scorer:
-        return _scorer(self.program)
+    def score(self) -> python.Score:
+        return python.scorer(self.program)
 
     def result(self, role: str, place: Place) -> str | None:
         """The name under which `score` explains a part of the spec."""
@@ -116,7 +113,7 @@ class Facts:
         derived = {name: each for name, each in self.values.items() if name in needed}
         output = Namer([*inputs, *derived]).fresh("value")
         part = {"inputs": inputs, "derived": derived, "outputs": {output: value}, "eligible": None}
-        score = _scorer(lower(self.spec.model_copy(update=part)))
+        score = python.scorer(lower(self.spec.model_copy(update=part)))
         return lambda **values: score(**values)[output]
 
     def counts_in_full(self, name: str) -> bool:
@@ -135,8 +132,3 @@ class Facts:
 
     def is_named_risk(self, name: str) -> bool:
         return _PROBABILITY.search(f"{name} {self.label(name)}") is not None
-
-
-def _scorer(program: Program) -> Scorer:
-    score: Scorer = load_module(program.name, python.render(program)).score
-    return score

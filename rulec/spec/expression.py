@@ -90,6 +90,7 @@ def as_number(text: str) -> float | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def number_text(value: float) -> str:
     """The shortest text that reads back as the same number."""
     return repr(float(value) + 0.0).removesuffix(".0")

@@ -36,6 +36,8 @@ Compare = Literal["decimal", "float32", "float64"]
 
 def _as_text(value: object) -> object:
     """Lets code that builds a spec pass numbers and flags where a file would hold their text."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, float):
@@ -133,14 +135,14 @@ class Input(Part):
 
 # Tags start with "<" so that they can be told from keys in the place of a validation error.
 def _row_shape(row: object) -> str:
-    return "<mapping>" if isinstance(row, dict | Part) else "<text>"
+    return "<text>" if isinstance(row, str) or not isinstance(row, dict | Part) else "<mapping>"
 
 
 def _branch_shape(branch: object) -> str:
     keys = branch if isinstance(branch, dict) else ()
-    if isinstance(branch, Split) or "if" in keys or "then" in keys:
+    if type(branch) is Split or "if" in keys or "then" in keys:
         return "<split>"
-    if isinstance(branch, Leaf) or "value" in keys or "n" in keys:
+    if type(branch) is Leaf or "value" in keys or "n" in keys:
         return "<leaf>"
     return _row_shape(branch)
 

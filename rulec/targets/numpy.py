@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import ClassVar
 
-from rulec.program.nodes import BLANK, COMPARISONS, Case, Const, Node, Op, Ref, walk
+from rulec.program.nodes import BLANK, Case, Const, Node, Op, Ref, walk
 from rulec.program.program import Program, Step
 from rulec.program.reshape import fit
 from rulec.targets import python
@@ -45,10 +45,12 @@ class NumpyPrinter(Printer):
     def text(self, value: str) -> str:
         return f"_CODE[{value!r}]"
 
+    def comparison(self, node: Op) -> Printed:
+        left, right = node.operands
+        return f"{self._numpy_typed(left, SUM)} {node.operator} {self.side(right)}", COMPARISON
+
     def operation(self, node: Op) -> Printed:
         match node.operator, node.operands:
-            case sign, (left, right) if sign in COMPARISONS:
-                return f"{self._numpy_typed(left, SUM)} {sign} {self(right, SUM)}", COMPARISON
             case "not", (test,):
                 return f"~{self(test, ATOM)}", SIGN
             case "or", (Op("<", (Ref() as x, Const() as low)), Op(">", (same, Const() as high)), *rest) if x == same:

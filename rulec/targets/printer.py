@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
-from rulec.program.nodes import COMPARISONS, Case, Node, Op, Ref
+from rulec.program.nodes import COMPARISONS, Case, Const, Node, Op, Ref
 from rulec.program.program import Program
 from rulec.spec.expression import number_text
 from rulec.templating import environment
@@ -15,7 +15,6 @@ Printed = tuple[str, int]
 
 LOOSEST, OR, AND, COMPARISON, SUM, PRODUCT, SIGN, ATOM = range(8)
 _BINDING = {"or": OR, "and": AND, "+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT}
-_BINDING |= dict.fromkeys(COMPARISONS, COMPARISON)
 
 
 def one_line(text: str) -> str:
@@ -47,10 +46,10 @@ class Printer(ABC):
         return code if binding >= at_least else f"({code})"
 
     def printed(self, node: Node) -> Printed:
+        if isinstance(node, Op):
+            return self.comparison(node) if node.operator in COMPARISONS else self.operation(node)
         if isinstance(node, Ref):
             return self.name(node.name), ATOM
-        if isinstance(node, Op):
-            return self.operation(node)
         if isinstance(node, Case):
             return self.case(node)
         if node.value is None:
@@ -59,6 +58,21 @@ class Printer(ABC):
             return self.text(node.value), ATOM
         code = self.number(node.value)
         return code, SIGN if code.startswith("-") else ATOM
+
+    def comparison(self, node: Op) -> Printed:
+        left, right = node.operands
+        return f"{self.side(left)} {self.symbols.get(node.operator, node.operator)} {self.side(right)}", COMPARISON
+
+    def side(self, node: Node) -> str:
+        """One side of a comparison. Nearly all are names and thresholds."""
+        if isinstance(node, Ref):
+            return self.name(node.name)
+        if isinstance(node, Const) and isinstance(node.value, float):
+            return self.threshold(node.value)
+        return self(node, SUM)
+
+    def threshold(self, value: float) -> str:
+        return self.number(value)
 
     def operation(self, node: Op) -> Printed:
         operator, operands = node.operator, node.operands

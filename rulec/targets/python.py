@@ -1,13 +1,16 @@
 """A Python scorer for one row that needs only the standard library. A blank is NaN until it is returned."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rulec.program.nodes import Case, Node, Op
 from rulec.program.program import Program
 from rulec.program.reshape import fit
 from rulec.targets.printer import ATOM, COMPARISON, LOOSEST, OR, SUM, Printed, Printer
+from rulec.targets.running import load_module
+
+Score = Callable[..., dict[str, Any]]
 
 # Python allows 100 levels of indentation and 200 of brackets.
 MAX_DEPTH = 160
@@ -39,16 +42,19 @@ class PythonPrinter(Printer):
         arms = [f"{self(value, OR)} if {self(test, OR)} else " for test, value in node.arms]
         return "".join(arms) + self(node.default), LOOSEST
 
-    def assignment(self, name: str, node: Node, indent: str = "") -> Iterator[str]:
+    def assignment(self, name: str, node: Node, indent: str = "    ") -> str:
+        """Lines of a function's body."""
         if not isinstance(node, Case):
-            yield f"{indent}{name} = {self(node)}"
-            return
-        for index, (test, value) in enumerate(node.arms):
-            yield f"{indent}{'elif' if index else 'if'} {self(test)}:"
-            yield from self.assignment(name, value, indent + "    ")
-        yield f"{indent}else:"
-        yield from self.assignment(name, node.default, indent + "    ")
+            return f"{indent}{name} = {self(node)}"
+        inner = indent + "    "
+        arms = [f"{self(test)}:\n{self.assignment(name, value, inner)}\n" for test, value in node.arms]
+        return f"{indent}if {f'{indent}elif '.join(arms)}{indent}else:\n{self.assignment(name, node.default, inner)}"
 
 
 def render(program: Program, templates: Path | None = None) -> str:
     return PythonPrinter().render("scorer.py", fit(program, MAX_DEPTH, MAX_WIDTH), templates)
+
+
+def scorer(program: Program) -> Score:
+    score: Score = load_module(program.name, render(program)).score
+    return score

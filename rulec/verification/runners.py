@@ -43,7 +43,7 @@ def typed_results(program: Program, rows: Iterable[Sequence[Any]]) -> list[dict[
 
 
 def run_python(program: Program, rows: Sequence[Row]) -> list[dict[str, Any]]:
-    score = load_module(program.name, python.render(program)).score
+    score = python.scorer(program)
     return [score(**row) for row in rows]
 
 

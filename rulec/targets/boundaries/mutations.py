@@ -7,12 +7,12 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from rulec.program.nodes import COMPARISONS, Const, Node, Op, Ref
+from rulec.program.nodes import Const, Op, Ref
 from rulec.program.program import Program
 from rulec.targets import python
 from rulec.targets.boundaries.tracing import Row, Variant
 from rulec.targets.boundaries.values import Domain
-from rulec.targets.printer import ATOM, Printed
+from rulec.targets.printer import Printed
 
 _CHANGE = 1e-3
 _NOTICED = 1e-9
@@ -31,14 +31,15 @@ class _Adjustable(python.PythonPrinter):
         self.limited: dict[int, str] = {}
         """For each threshold, the name that is compared with it."""
 
-    def printed(self, node: Node) -> Printed:
-        match node:
-            case Const(float(value)):
-                self.constants.append(value)
-                return f"_constants[{len(self.constants) - 1}]", ATOM
-            case Op(sign, (Ref(name), Const(float()))) if sign in COMPARISONS:
+    def comparison(self, node: Op) -> Printed:
+        match node.operands:
+            case Ref(name), Const(float()):
                 self.limited[len(self.constants)] = name
-        return super().printed(node)
+        return super().comparison(node)
+
+    def number(self, value: float) -> str:
+        self.constants.append(value)
+        return f"_constants[{len(self.constants) - 1}]"
 
 
 def revealing_rows(program: Program, rows: Sequence[Row], domains: Mapping[str, Domain]) -> Iterator[Row]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rulec.program.nodes import COMPARISONS, Const, Op, Ref, references
+from rulec.program.nodes import Const, Op, Ref, references
 from rulec.program.program import Program, Step
 from rulec.program.reshape import fit
 from rulec.targets import python
@@ -43,15 +43,18 @@ class _Recording(python.PythonPrinter):
         super().__init__()
         self.tests: list[Op] = []
 
+    def comparison(self, node: Op) -> Printed:
+        index, (a, b) = self._numbered(node), node.operands
+        return f"_compared({index}, {self(a)}, {self(b)}, _op_{_OPERATORS[node.operator]})", ATOM
+
     def operation(self, node: Op) -> Printed:
-        if node.operator not in (*COMPARISONS, "in", "blank", "blank_text"):
+        if node.operator not in ("in", "blank", "blank_text"):
             return super().operation(node)
-        index = len(self.tests)
-        self.tests.append(node)
-        if node.operator in COMPARISONS:
-            a, b = node.operands
-            return f"_compared({index}, {self(a)}, {self(b)}, _op_{_OPERATORS[node.operator]})", ATOM
-        return f"_tested({index}, {super().operation(node)[0]})", COMPARISON
+        return f"_tested({self._numbered(node)}, {super().operation(node)[0]})", COMPARISON
+
+    def _numbered(self, test: Op) -> int:
+        self.tests.append(test)
+        return len(self.tests) - 1
 
 
 class Variant:
@@ -59,9 +62,9 @@ class Variant:
 
     def __init__(self, program: Program, code: python.PythonPrinter) -> None:
         self.program = fit(program, python.MAX_DEPTH // 2, python.MAX_WIDTH)
-        body = "".join(f"    {line}\n" for line in _lines(self.program, code))
+        body = "\n".join(_lines(self.program, code))
         arguments = ", ".join(each.name for each in program.parameters)
-        module = load_module(program.name, f"{python.render(program)}\n{_RECORDERS}\ndef _run({arguments}):\n{body}")
+        module = load_module(program.name, f"{_RECORDERS}\ndef _run({arguments}):\n{body}\n{python.render(program)}")
         self.names, self.run, self.score = vars(module), module._run, module.score
 
     def arguments(self, row: Row) -> list[Any]:
@@ -84,15 +87,14 @@ class Tracer:
 
 def _lines(program: Program, code: python.PythonPrinter) -> Iterator[str]:
     def assignments(steps: tuple[Step, ...]) -> Iterator[str]:
-        for step in steps:
-            yield from code.assignment(step.name, step.node)
+        return (code.assignment(step.name, step.node) for step in steps)
 
     for gate in program.gates:
         yield from assignments(gate.steps)
         for _, test in gate.causes:
-            yield f"if {code(test)}: return"
+            yield f"    if {code(test)}: return"
     yield from assignments(program.steps)
-    yield f"return ({', '.join(code(result.node) for result in program.results)},)"
+    yield f"    return ({', '.join(code(result.node) for result in program.results)},)"
 
 
 def _described(program: Program, tests: list[Op]) -> list[Test]:

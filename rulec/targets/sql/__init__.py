@@ -1,5 +1,6 @@
 """SQL for a warehouse. A dialect is a row of data in `dialects`."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from rulec.program.program import Program
@@ -19,16 +20,14 @@ DEFAULT_DIALECT = "postgres"
 DEFAULT_TABLE = "patients"
 FORMS = ("select", "view", "function", "dbt", "selftest")
 
-_recent: list[Planner] = []
+# A build asks for one program in every dialect, one after another.
+_planner = lru_cache(maxsize=1)(Planner)
 
 
 def scorer_for(
     program: Program, dialect: str = DEFAULT_DIALECT, binding: Binding | None = None, prefix: str | None = None
 ) -> Scorer:
-    # A build asks for one program in every dialect, one after another.
-    planner = next((each for each in _recent if each.program is program or each.program == program), None)
-    _recent[:] = [planner := planner or Planner(program)]
-    return Scorer(planner, dialect_named(dialect), binding or Binding(), prefix)
+    return Scorer(_planner(program), dialect_named(dialect), binding or Binding(), prefix)
 
 
 def render(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
-from rulec.program.nodes import BLANK, COMPARISONS, TINY, Case, Const, Node, Op, Ref, all_of, negation, op
+from rulec.program.nodes import BLANK, TINY, Case, Const, Node, Op, Ref, all_of, negation, op
 from rulec.program.program import Result, Step
 from rulec.targets.printer import AND, ATOM, COMPARISON, OR, PRODUCT, SIGN, SUM, Printed, Printer
 from rulec.targets.sql import spelling
@@ -71,7 +71,7 @@ class SqlPrinter(Printer):
             return f"({code})" if node.value < 0 and at_least > SIGN else code
         if isinstance(node, Case):
             return self._case(node, self._doubles(_values(node)))
-        if node == BLANK or self._is_whole(node):
+        if node is BLANK or self._is_whole(node):
             return f"CAST({self(node)} AS {self.dialect.double})"
         return self(node, at_least)
 
@@ -89,15 +89,16 @@ class SqlPrinter(Printer):
         plain = self._is_whole(node) or any(map(self._is_text, values))
         return self._case(node, list(map(self, values)) if plain else self._doubles(values)), ATOM
 
+    def threshold(self, value: float) -> str:
+        return spelling.exact_number(self.dialect, value)
+
+    def comparison(self, node: Op) -> Printed:
+        return (self.dialect.is_nan and self._about_nan(node, self.dialect.is_nan)) or super().comparison(node)
+
     def operation(self, node: Op) -> Printed:
         operator, operands = node.operator, node.operands
         if self.dialect.is_nan and (quicker := self._about_nan(node, self.dialect.is_nan)):
             return quicker
-        if operator in COMPARISONS:
-            return (
-                f"{self._side(operands[0])} {self.symbols.get(operator, operator)} {self._side(operands[1])}",
-                COMPARISON,
-            )
         match operator, operands:
             case "and" | "or", (_, *_):
                 return self._junction(operator, operands)
@@ -149,7 +150,7 @@ class SqlPrinter(Printer):
             return node.name in self._whole
         if isinstance(node, Op):
             return node.operator in ("note", "flush") and self._is_whole(node.operands[-1])
-        values = [value for value in _values(node) if value != BLANK]
+        values = [value for value in _values(node) if value is not BLANK]
         return bool(values) and all(map(self._is_whole, values))
 
     def _is_double(self, node: Node) -> bool:
@@ -166,32 +167,27 @@ class SqlPrinter(Printer):
 
     def _text_value(self, node: Node) -> str:
         if isinstance(node, Case):
-            return self._case(node, [self._text_value(x) if x != BLANK else "NULL" for x in _values(node)])
-        return f"CAST(NULL AS {self.dialect.text})" if node == BLANK else self(node)
+            return self._case(node, [self._text_value(x) if x is not BLANK else "NULL" for x in _values(node)])
+        return f"CAST(NULL AS {self.dialect.text})" if node is BLANK else self(node)
 
     def _doubles(self, values: Sequence[Node]) -> list[str]:
         """The values of a case. On most engines, one double among them makes the constants doubles too."""
         if self.dialect.types_each_value:
-            return ["NULL" if x == BLANK else self.double(x) for x in values]
+            return ["NULL" if x is BLANK else self.double(x) for x in values]
         codes = [self(x) if isinstance(x, Const) else self.double(x) for x in values]
         if all(isinstance(x, Const) for x in values):
-            first = next((index for index, x in enumerate(values) if x != BLANK), 0)
+            first = next((index for index, x in enumerate(values) if x is not BLANK), 0)
             codes[first] = self.double(values[first])
         return codes
 
     def _case(self, node: Case, values: Sequence[str]) -> str:
         clauses = [f"WHEN {self(test)} THEN {value}" for (test, _), value in zip(node.arms, values, strict=False)]
-        clauses += [f"ELSE {values[-1]}"] * (node.default != BLANK)
+        clauses += [f"ELSE {values[-1]}"] * (node.default is not BLANK)
         clauses = [clause.replace(" \n", "\n") for clause in clauses]
         line = " ".join(clauses)
         if len(node.arms) == 1 and len(line) < _LINE and "\n" not in line:
             return f"CASE {line} END"
         return "CASE" + indented("\n" + "\n".join(clauses)) + "\nEND"
-
-    def _side(self, node: Node) -> str:
-        if isinstance(node, Const) and isinstance(node.value, float):
-            return spelling.exact_number(self.dialect, node.value)
-        return self(node, SUM)
 
     def _arithmetic(self, operator: str, operands: Sequence[Node]) -> Printed:
         binding = SUM if operator in "+-" else PRODUCT
@@ -223,21 +219,18 @@ class SqlPrinter(Printer):
 
     def _ranges(self, word: str, tests: Sequence[Node]) -> Iterator[str]:
         """The tests, with each pair that bounds one value written as one."""
-        signs, pending = (">=", "<=") if word == "and" else ("<", ">"), list(reversed(tests))
+        is_and, pending = word == "and", list(reversed(tests))
         while pending:
-            match pending[-2:]:
-                case [Op(second, (y, Const(float(high)) as top)), Op(first, (x, Const(float(low)) as bottom))] if (
-                    first,
-                    second,
-                ) == signs and x == y:
-                    del pending[-2:]
-                    if low == -high:
-                        yield f"ABS({self(x)}) {second} {self._side(top)}"
-                    else:
-                        between = "BETWEEN" if word == "and" else "NOT BETWEEN"
-                        yield f"{self(x, SUM)} {between} {self._side(bottom)} AND {self._side(top)}"
-                case _:
-                    yield self(pending.pop(), AND if word == "and" else COMPARISON)
+            test = pending.pop()
+            if not pending or not (bounds := _bounds(test, pending[-1], (">=", "<=") if is_and else ("<", ">"))):
+                yield self(test, AND if is_and else COMPARISON)
+                continue
+            pending.pop()
+            x, low, high = bounds
+            if low == -high:
+                yield f"ABS({self(x)}) {'<=' if is_and else '>'} {self.threshold(high)}"
+            else:
+                yield f"{self(x, SUM)} {'NOT ' * (not is_and)}BETWEEN {self.threshold(low)} AND {self.threshold(high)}"
 
     def _membership(self, subject: Node, options: Sequence[Node], wanted: bool) -> Printed:
         dialect, code = self.dialect, self(subject, SUM)
@@ -272,6 +265,14 @@ class SqlPrinter(Printer):
         ]
         listed = self._functions["substring"].format(indented("\n" + spelling.concatenated(self.dialect, names, "\n")))
         return f"NULLIF({spelling.concatenated(self.dialect, [heading, listed])}, {heading})"
+
+
+def _bounds(first: Node, second: Node, signs: tuple[str, str]) -> tuple[Node, float, float] | None:
+    if isinstance(first, Op) and isinstance(second, Op) and (first.operator, second.operator) == signs:
+        match first.operands, second.operands:
+            case (x, Const(float(low))), (same, Const(float(high))) if x == same:
+                return x, low, high
+    return None
 
 
 def _values(node: Case) -> list[Node]:
