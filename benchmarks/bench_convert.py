@@ -3,7 +3,7 @@
 import warnings
 from functools import partial
 from importlib.util import find_spec
-from statistics import mean
+from statistics import mean, median
 
 import duckdb
 import numpy as np
@@ -24,7 +24,8 @@ LABS = {
     "temperature": (37.2, 0.8, 1),
 }
 FITS = {"logistic": 4, "tree": 12, "boosted": 2}
-REPEATS = 5
+ROUNDS = 4
+TARGET = 10
 
 
 def simulated(count, seed, blanks=0.0):
@@ -120,18 +121,18 @@ def to_sql(model, data=None):
 
 
 def model_to_sql():
-    """Over several fits of each model. The two take turns, so that a change in other load falls on both."""
+    """The median over several fits. The two take turns of about one length, so that other load falls on both alike."""
     for name, (model, columns) in models.fitted().items():
         work, data = f"model to SQL, with its self-check: {name}", models.cohort()[columns]
         ours, theirs = [], []
-        for fit in models.refitted(name, FITS[name]):
-            ours.append(seconds(partial(to_sql, fit), REPEATS))
+        for fit in models.refitted(name, FITS[name]) * ROUNDS:
+            ours.append(mean(seconds(partial(to_sql, fit), 1) for _ in range(TARGET)))
             if find_spec("orbital"):
-                theirs.append(seconds(partial(orbital_sql, fit, columns, "postgres"), REPEATS))
+                theirs.append(seconds(partial(orbital_sql, fit, columns, "postgres"), 1))
         if theirs:
-            compare(work, mean(ours), "orbital", mean(theirs), target=10)
+            compare(work, median(ours), "orbital", median(theirs), TARGET)
         else:
-            report(work, duration(mean(ours)))
+            report(work, duration(median(ours)))
         report(f"  also checking {len(data):,} rows of data", duration(seconds(partial(to_sql, model, data))))
 
 

@@ -1,7 +1,6 @@
 """Finds the gaps, overlaps and unreachable rows of every decision in a rule."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
@@ -24,15 +23,17 @@ _MOST_UNDECIDED = 3
 
 def decision_faults(lowering: Lowering) -> Iterator[Fault]:
     provers, undecided = (Prover(lowering, expand=True), Prover(lowering, expand=False)), 0
+    is_faulty = bool(lowering.ledger.faults)
     for decision in lowering.ledger.decisions:
-        if any(condition is FAULTY_CONDITION for _, condition in decision.rows):
+        if is_faulty and any(condition is FAULTY_CONDITION for _, condition in decision.rows):
             continue
         # Where working values out from the inputs is too much, they are left free.
         for prover in provers[undecided >= _MOST_UNDECIDED :]:
-            with suppress(TooTangled):
+            try:
                 yield from prover.faults(decision)
                 break
-            undecided += 1
+            except TooTangled:
+                undecided += 1
         else:
             yield (fault := wording.too_tangled(decision))
             if fault.severity == "error":

@@ -92,6 +92,8 @@ class Axis:
         if self.listed:
             negated = rest.bit_count() < cells.bit_count()
             return self._among(rest if negated else cells, negated)
+        if cells & 1 and not cells & (cells + 1) and rest >> len(self.cuts):
+            return self._between(0, cells.bit_length() - 1)  # The lower side of one cut, as in most splits.
         runs = list(_runs(cells))
         if all(map(self._is_point, runs)):
             return self._among(cells, negated=False)

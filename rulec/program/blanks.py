@@ -162,8 +162,6 @@ class Readings(NamedTuple):
         match tests:
             case Op(">=", (Ref() as x, Const())), Op("<=", (same, Const())) if x == same:
                 return Op("and", tests)
-            case Op("not", (Op("blank_text", (Ref() as text,)),)), Op("not", (Op("in", (same, *levels)),)) if (
-                text == same
-            ):
-                return Op("not_in", (text, *levels, _EMPTY))
+            case Op("not", (Op("blank_text", (Ref() as x,)),)), Op("not", (Op("in", (same, *levels)),)) if x == same:
+                return Op("not_in", (x, *levels, _EMPTY))
         return None

@@ -76,10 +76,10 @@ class _Flow:
             _wording(each, [(name, self._readings.cleaned(test)) for name, test in each.causes])
             for each in program.reasons
         ]
-        results.append(
-            Result("status", Case(((_complete(steps, outputs), Const("ok")),), _first([*refusals, *reasons])), "text")
-        )
-        return Dataflow(needed(self._steps, *(result.node for result in results)), tuple(results), self._reads_clean)
+        status = Case(((_complete(steps, outputs), Const("ok")),), _first([*refusals, *reasons]))
+        causes = (test for reason in program.reasons for _, test in reason.causes)
+        kept = needed(self._steps, *(result.node for result in results), *refusals, *causes)
+        return Dataflow(kept, (*results, Result("status", status, "text")), self._reads_clean)
 
     def _gate(self, gate: Status) -> Node:
         """Adds a gate's steps and causes, and gives its part of the status."""

@@ -19,13 +19,14 @@ from rulec.program.nodes import (
     negation,
     op,
 )
-from rulec.program.quantity import Condition, Gaps, Quantity, always_needed, constant, merge, one_of, only_when
+from rulec.program.quantity import Cause, Condition, Gaps, Quantity, always_needed, constant, merge, one_of, only_when
 from rulec.program.scope import Scope
 from rulec.program.thresholds import Noise, equal_zone
 from rulec.spec.expression import ExpressionError
 
 # Listing the other levels for each row of a table would grow with the square of its length.
 _MOST_OTHER_LEVELS = 50
+_NOTHING: frozenset[Cause] = frozenset()
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 HOLDS: dict[str, Callable[[float, float], bool]]
 HOLDS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq}
@@ -155,9 +156,8 @@ def _branch_gaps(condition: Condition, then: Gaps, otherwise: Gaps) -> Gaps:
 
 
 def _atom(true: Node, false: Node, *operands: Quantity) -> Condition:
-    gapped = [x for x in operands if x.gaps]
-    if not gapped:
-        return Condition(true, false, FALSE, {}, frozenset(), frozenset())
+    if not (gapped := [x for x in operands if x.gaps]):
+        return Condition(true, false, FALSE, {}, _NOTHING, _NOTHING)
     gaps = merge([x.gaps for x in gapped])
     needed = always_needed(gaps)
     return Condition(true, false, any_of([x.is_blank() for x in gapped]), gaps, needed, needed)
@@ -165,20 +165,17 @@ def _atom(true: Node, false: Node, *operands: Quantity) -> Condition:
 
 def _test(sign: str, a: Node, b: Node) -> Node:
     if isinstance(a, Const) and isinstance(b, Const):
-        return (
-            TRUE
-            if isinstance(a.value, float) and isinstance(b.value, float) and HOLDS[sign](a.value, b.value)
-            else FALSE
-        )
+        holds = isinstance(a.value, float) and isinstance(b.value, float) and HOLDS[sign](a.value, b.value)
+        return TRUE if holds else FALSE
     return op(sign, a, b)
 
 
 def _equal_zone(scope: Scope, a: Quantity, b: Quantity) -> tuple[Node, Node]:
     """The lowest and highest values of `a` that count as equal to `b`."""
     noise = max(a.noise, b.noise)
-    if b.constant is not None:
-        # A threshold that was itself computed, such as 0.1 + 0.2, stands for its short form.
-        threshold = float(f"{b.constant:.15g}") if b.noise and scope.compare == "decimal" else b.constant
+    if (threshold := b.constant) is not None:
+        if b.noise and scope.compare == "decimal":
+            threshold = float(f"{threshold:.15g}")  # One that was computed, as 0.1 + 0.2, stands for its short form.
         low, high = equal_zone(threshold, scope.compare, noise, a.whole)
         return Const(low), Const(high)
     if scope.compare == "float32":

@@ -40,8 +40,9 @@ class Lowering:
 
     @in_bulk()
     def _lower(self, columns: dict[str, Column]) -> None:
+        unbound = Column()
         for name, declared in self.spec.inputs.items():
-            self.inputs[name] = lower_input(self._scope(name), declared, columns.get(name) or Column())
+            self.inputs[name] = lower_input(self._scope(name), declared, columns.get(name, unbound))
         for name in self._values:
             self._value(name)
         if self.spec.eligible is not None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from rulec.program.nodes import ONE, TRUE, ZERO, Const, Node, Ref, all_of, case, extent, op, references
+from rulec.program.nodes import ONE, ZERO, Case, Const, Node, Op, Ref, all_of, case, children, op, references
 from rulec.program.program import Result, Step, needed
 from rulec.program.quantity import Cause, Condition, Quantity
 from rulec.spec.expression import Name
@@ -82,7 +82,7 @@ class Ledger:
         """Makes steps of the tests of why a value is blank, so that each use of the value does not copy them."""
         gaps = {}
         for (word, culprit), test in quantity.gaps.items():
-            if test is not TRUE and extent(test).size > 1:
+            if any(isinstance(part, Op | Case) for part in children(test)):
                 step = self.namer.fresh(f"{name}_needs_{culprit}" if word == "missing" else f"{name}_{word}")
                 self.steps.append(Step(step, case([(test, ONE)], ZERO)))
                 test = op("==", Ref(step), ONE)

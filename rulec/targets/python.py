@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
-from rulec.program.nodes import Case, Node, Op
+from rulec.program.nodes import Case, Const, Node, Op, is_split
 from rulec.program.program import Program
 from rulec.program.reshape import fit
 from rulec.targets.printer import ATOM, COMPARISON, LOOSEST, OR, SUM, Printed, Printer
@@ -44,11 +44,17 @@ class PythonPrinter(Printer):
 
     def assignment(self, name: str, node: Node, indent: str = "    ") -> str:
         """Lines of a function's body."""
-        if not isinstance(node, Case):
+        if not isinstance(node, Case) or _is_short(node):
             return f"{indent}{name} = {self(node)}"
         inner = indent + "    "
         arms = [f"{self(test)}:\n{self.assignment(name, value, inner)}\n" for test, value in node.arms]
         return f"{indent}if {f'{indent}elif '.join(arms)}{indent}else:\n{self.assignment(name, node.default, inner)}"
+
+
+def _is_short(node: Case) -> bool:
+    """Whether it chooses between two constants by one comparison, as the last split of a tree does."""
+    test, value = node.arms[0]
+    return len(node.arms) == 1 and isinstance(value, Const) and isinstance(node.default, Const) and is_split(test)
 
 
 def render(program: Program, templates: Path | None = None) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rulec.program.program import Program
 from rulec.spec.binding import Binding
+from rulec.spec.bulk import in_bulk
 from rulec.spec.faults import RulecError, suggestion
 from rulec.spec.model import Spec, is_name
 from rulec.targets.printer import header
@@ -30,6 +31,7 @@ def scorer_for(
     return Scorer(_planner(program), dialect_named(dialect), binding or Binding(), prefix)
 
 
+@in_bulk()
 def render(
     program: Program,
     templates: Path | None = None,

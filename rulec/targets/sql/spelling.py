@@ -93,8 +93,8 @@ def number(dialect: Dialect, value: float) -> str:
 
 def exact_number(dialect: Dialect, value: float) -> str:
     """A threshold, for which the last bit matters. SQLite reads about one long constant in 10,000 a bit off."""
-    plain = number_text(value) if dialect.misreads_constants else ""
-    if len(plain.partition("e")[0].replace(".", "").strip("-0")) <= _SAFE_DIGITS:
+    plain = number_text(value)
+    if not dialect.misreads_constants or len(plain.partition("e")[0].replace(".", "").strip("-0")) <= _SAFE_DIGITS:
         return number(dialect, value)
     fraction, exponent = math.frexp(value)
     numerator, denominator = fraction.as_integer_ratio()
