@@ -5,13 +5,12 @@ from typing import Any
 
 from rulec import files
 from rulec.library import load
+from rulec.resources import STARTERS
 from rulec.rule import Rule
 from rulec.spec.faults import Fault, RulecError, RuleError, suggestion
 from rulec.spec.names import Namer
 from rulec.spec.schema import json_schema
 from rulec.templating import environment
-
-KINDS = ("points", "tree", "table", "formula", "logistic", "linear", "cox")
 
 
 def check(rule: str | Path | Rule) -> list[Fault]:
@@ -24,8 +23,8 @@ def check(rule: str | Path | Rule) -> list[Fault]:
 
 def new(name: str | Path, kind: str = "points") -> Path:
     """Writes a commented starter to `NAME.yaml`, which must not exist yet, and returns its path."""
-    if kind not in KINDS:
-        raise RulecError(f"There is no starter of the kind '{kind}'.{suggestion(kind, KINDS)}")
+    if kind not in STARTERS:
+        raise RulecError(f"There is no starter of the kind '{kind}'.{suggestion(kind, STARTERS)}")
     path = Path(name) if Path(name).suffix in (".yaml", ".yml") else Path(f"{name}.yaml")
     if path.exists():
         raise RulecError(f"{path} exists already. Choose another name.")

@@ -7,3 +7,5 @@ _ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 TEMPLATES = _ROOT / "templates"
 RULES = _ROOT / "rules"
+STARTERS = ("points", "tree", "table", "formula", "logistic", "linear", "cox")
+"""Each has a template in `starters`."""

@@ -18,12 +18,11 @@ from rulec.spec.faults import RulecError, RuleError, suggestion
 from rulec.spec.model import FORMAT_VERSION, Spec
 from rulec.spec.source import Source
 from rulec.spec.validation import validate_spec
-from rulec.targets import python
+from rulec.targets import LANGUAGES, python
 
 Bind = str | Path | Binding | None
 
-SCORERS = ("python", "numpy", "javascript", "sql")
-"""Each is a module of `rulec.targets` with `render(program, templates, ...)`."""
+SCORERS = (*LANGUAGES, "sql")
 DOCUMENTS = ("card", "calculator")
 """Each is a module of `rulec.publishing` with `render(rule, templates, ...)`."""
 

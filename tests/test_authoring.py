@@ -6,10 +6,8 @@ import yaml
 from click.testing import CliRunner
 
 import rulec
-from rulec.authoring import KINDS
 from rulec.cli import main
-from rulec.cli.commands import new
-from rulec.resources import RULES
+from rulec.resources import RULES, STARTERS
 
 
 @pytest.fixture
@@ -24,17 +22,13 @@ def validator():
     return jsonschema.Draft202012Validator(rulec.schema())
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", STARTERS)
 def test_each_starter_is_sound_and_of_its_kind(cli, kind, validator, tmp_path):
     assert cli("new", "mine", "--kind", kind).exit_code == 0
     text = (tmp_path / "mine.yaml").read_text(encoding="utf-8")
     assert f"    {kind}:" in text
     assert rulec.check("mine.yaml") == []
     validator.validate(yaml.safe_load(text))
-
-
-def test_the_command_offers_every_kind():
-    assert tuple(new.command.params[1].type.choices) == KINDS
 
 
 @pytest.mark.parametrize(("given", "name"), [("rules/my score.yml", "my_score"), ("4c", "x4c"), ("null", "null")])

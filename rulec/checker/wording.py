@@ -6,6 +6,7 @@ from rulec.checker.axes import Axis, spelled
 from rulec.checker.witnesses import Witness
 from rulec.program.scope import Decision
 from rulec.spec.faults import KEY, Fault, Place
+from rulec.words import listed
 
 _MOST_SHOWN = 10
 _UNREACHABLE = {
@@ -22,7 +23,7 @@ def gap(decision: Decision, witness: Witness, beside: Sequence[Place]) -> Fault:
     sentences = [f"No row covers {_example(witness)}"]
     if others := witness.others_like_it():
         more = [f"{len(others) - _MOST_SHOWN} more"] * (len(others) > _MOST_SHOWN)
-        sentences.append(f"The gap also holds {_listed([*map(spelled, others[:_MOST_SHOWN]), *more])}.")
+        sentences.append(f"The gap also holds {listed([*map(spelled, others[:_MOST_SHOWN]), *more])}.")
     sentences.append("Widen a row beside it, or add one." if beside else "Add a row.")
     match witness.shown(witness.tested):
         case [(Axis(name, "input", decimals=None, listed=None), position)] if len(beside) > 1 and position % 1:
@@ -82,16 +83,12 @@ def too_tangled(decision: Decision) -> Fault:
 
 def _example(witness: Witness) -> str:
     tested, way = (
-        _listed([axis.spelled(position) for axis, position in witness.shown(axes)])
+        listed([axis.spelled(position) for axis, position in witness.shown(axes)])
         for axes in (witness.tested, witness.on_the_way)
     )
     if tested and way:
         return f"{tested}. That is reached with {way}."
     return f"{tested or way or 'any input'}."
-
-
-def _listed(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def _note(message: str, place: Place) -> Fault:

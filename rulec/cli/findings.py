@@ -7,23 +7,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rulec import files
-from rulec.cli.common import FILE, say
+from rulec.cli.common import FILE, Decorator, out_option, say, together
 from rulec.spec.faults import RulecError
 
 if TYPE_CHECKING:
     from rulec.evaluation.document import Findings
     from rulec.fitting.findings import FittedRule
 
-Decorator = Callable[[Any], Any]
-
-
-def together(*options: Decorator) -> Decorator:
-    def decorate(command: Any) -> Any:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
+_REPORT = "Also write a one-file HTML report, or JSON if it ends in .json."
 
 
 def items(text: str) -> list[str]:
@@ -57,20 +48,18 @@ event_option = click.option(
     "--event", metavar="VALUE", help="The outcome's value that is the event.  [default: 1, yes or true]"
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a summary.")
-report_option = click.option(
-    "-o", "--report", type=FILE, help="Also write a one-file HTML report, or JSON if it ends in .json."
-)
+report_option = out_option(FILE, _REPORT)
 weight_options = together(
     click.option("--weights", metavar="COLUMN", help="Sampling weights."),
     click.option("--counts", metavar="COLUMN", help="How many people each row stands for."),
 )
 rule_options = together(
-    click.option("-o", "--out", "path", type=FILE, required=True, metavar="RULE", help="The spec to write."),
+    out_option(FILE, "The spec to write.", required=True, metavar="RULE"),
     click.option("--name", help="The rule's name.  [default: the file's]"),
     click.option("--title", help="The rule's title."),
     click.option("--test-size", type=float, metavar="F", help="The share of rows to hold out.  [default: 0]"),
     click.option("--seed", type=int, help="The seed of everything random.  [default: 0]"),
-    click.option("--report", type=FILE, help="Also write a one-file HTML report, or JSON if it ends in .json."),
+    click.option("--report", type=FILE, help=_REPORT),
     json_option,
 )
 
@@ -84,12 +73,6 @@ def refuse_clashes(outputs: Iterable[Path | None], inputs: list[str | Path | Non
             raise RulecError(f"{path} is named for two outputs. Give each its own file.")
 
 
-def name_for(path: Path) -> str:
-    from rulec.spec.names import Namer
-
-    return Namer().fresh(path.stem)
-
-
 def show(findings: "Findings", report: Path | None, as_json: bool) -> None:
     if report:
         findings.save(report)
@@ -98,7 +81,7 @@ def show(findings: "Findings", report: Path | None, as_json: bool) -> None:
         say(f"Wrote {report}")
 
 
-def deliver(rule: "FittedRule", path: Path, report: Path | None, as_json: bool) -> None:
-    rule.save(path)
+def deliver(rule: "FittedRule", out: Path, report: Path | None, as_json: bool) -> None:
+    rule.save(out)
     show(rule.fit, report, as_json)
-    say(f"Wrote {path}")
+    say(f"Wrote {out}")

@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rulec.converters.fitted import Link
+from rulec.program.links import NORMAL_97_5
 from rulec.spec.faults import RulecError
 from rulec.tables import cells
 from rulec.tables.table import Table
 
-_NORMAL_97_5 = 1.959963984540054
 _HEADERS = {
     "term": r"(term|variable|predictor|parameter|parm|covariate|characteristic|(risk)?factor|feature|name)s?",
     "level": r"levels?|category|classval0|level1",
@@ -137,7 +137,7 @@ class _Reader:
         elif len(own := self._numbers(self._main, row)) == 2:
             error = own[1]
         if math.isnan(error) and len(ends) == 2:
-            error = abs(ends[1] - ends[0]) / (2 * _NORMAL_97_5)
+            error = abs(ends[1] - ends[0]) / (2 * NORMAL_97_5)
         return Estimate(where, term, level, value, error, self._texts[self._main][row] == "NA")
 
     def _rows(self) -> list[int]:

@@ -22,6 +22,8 @@ FUNCTIONS: dict[str, tuple[Callable[..., Floats], str]] = {
     "sqrt": (np.sqrt, "sqrt({})"),
 }
 """Functions that never fall: how the model computes each, and how a spec writes it."""
+RISING = ("log", "log1p", "log2", "log10", "sqrt")
+"""Those that a model can take only of some values."""
 
 
 class Step(NamedTuple):
@@ -159,7 +161,6 @@ def then(feature: F, *steps: Step) -> F:
 
 
 def rising(feature: F, function: str) -> F:
-    """A logarithm or a square root, which the model can take only of some values."""
     restrict(feature, low={"log1p": above(-1.0), "sqrt": 0.0}.get(function, above(0.0)))
     return then(feature, Step(function))
 

@@ -14,6 +14,7 @@ from rulec.converters.fitted import Link, Reading
 from rulec.converters.refusals import kind_of
 from rulec.converters.training import Training
 from rulec.spec.faults import RulecError
+from rulec.words import cause_of
 
 _PICKLES = {".pkl", ".pickle", ".joblib", ".jbl", ".sav"}
 _OTHER_FORMATS = {".onnx", ".pmml", ".rds", ".rdata", ".rda", ".cbm", ".h5", ".pt", ".keras"}
@@ -87,8 +88,7 @@ def _open(path: Path, trust: bool) -> Any:
     except RulecError:
         raise
     except Exception as error:  # A damaged or foreign file can make a loader raise anything.
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise RulecError(f"Cannot load the model in {path}: {cause}") from None
+        raise RulecError(f"Cannot load the model in {path}: {cause_of(error)}") from None
 
 
 def _opener(path: Path, start: bytes) -> Callable[[Path, bool], Any] | None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from rulec.converters.columns import RESERVED, Column
 from rulec.converters.draft import applied
-from rulec.converters.features import Curve, Formula, Step, rising, then
+from rulec.converters.features import FUNCTIONS, RISING, Curve, Formula, Step, rising, then
 from rulec.converters.refusals import unsupported
 from rulec.spec.expression import number_text
 from rulec.spec.faults import RulecError
@@ -34,12 +34,8 @@ _OPERATIONS: dict[Any, tuple[str, Callable[..., Any]]] = {
     ast.GtE: ("({} >= {})", operator.ge),
     ast.Eq: ("({} == {})", operator.eq),
     ast.NotEq: ("({} != {})", operator.ne),
-    "log": ("ln({})", np.log),
-    "log1p": ("ln({} + 1)", np.log1p),
-    "log2": ("(ln({}) / ln(2))", np.log2),
-    "log10": ("(ln({}) / ln(10))", np.log10),
+    **{name: (FUNCTIONS[name][1], FUNCTIONS[name][0]) for name in RISING},
     "exp": ("exp({})", np.exp),
-    "sqrt": ("sqrt({})", np.sqrt),
     "abs": ("abs({})", np.abs),
     "floor": ("floor({})", np.floor),
     "ceil": ("ceil({})", np.ceil),
@@ -51,7 +47,6 @@ _OPERATIONS: dict[Any, tuple[str, Callable[..., Any]]] = {
     "where": ("({0} * {1} + (not {0}) * {2})", np.where),
 }
 _OTHER_NAMES = {"ln": "log", "pmax": "maximum", "pmin": "minimum", "ifelse": "where", "absolute": "abs"}
-_RISING = ("log", "log1p", "log2", "log10", "sqrt")
 
 
 class Written(NamedTuple):
@@ -110,7 +105,7 @@ class Notation:
                 return then(self.curve(inner), *steps)
             case ast.Call(_, [inner], []) if name == "I":
                 return self.curve(inner)
-            case ast.Call(_, [inner], []) if name in _RISING and self.constant(inner) is None:
+            case ast.Call(_, [inner], []) if name in RISING and self.constant(inner) is None:
                 return rising(self.curve(inner), name)
             case ast.BinOp(left, sign, right) if self.constant(left) is None and (step := self._step(sign, right)):
                 return then(self.curve(left), step)

@@ -14,6 +14,7 @@ from rulec.converters.columns import Column
 from rulec.converters.cuts import Floats, below
 from rulec.converters.features import (
     FUNCTIONS,
+    RISING,
     Curve,
     Feature,
     Product,
@@ -29,7 +30,7 @@ from rulec.converters.features import (
 from rulec.converters.refusals import kind_of, unsupported
 from rulec.converters.splines import splines
 
-_RISING = {function: name for name, (function, _) in FUNCTIONS.items() if name.startswith(("log", "sqrt"))}
+_RISING = {FUNCTIONS[name][0]: name for name in RISING}
 _OUTER_DEGREES = {"constant": 0, "error": 0, "periodic": 0, "linear": 1}
 
 

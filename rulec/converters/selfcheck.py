@@ -11,7 +11,8 @@ from rulec.converters.outputs import class_text
 from rulec.converters.probes import ORDINARY, Rows
 from rulec.rule import Rule
 from rulec.spec.faults import RulecError, RuleError
-from rulec.targets.running import load_module
+from rulec.targets import numpy as numpy_target
+from rulec.words import cause_of
 
 _MANY_ROWS = 1000
 
@@ -31,8 +32,7 @@ def ask(reading: Reading, rows: Rows) -> Answers:
     try:
         answers = reading.ask(rows.for_model())
     except Exception as error:  # Each library has errors of its own.
-        cause = str(error).strip().partition("\n")[0]
-        raise RulecError(f"The model failed on the rows that the rule is checked on: {cause}") from error
+        raise RulecError(f"The model failed on the rows that the rule is checked on: {cause_of(error)}") from error
     if answers.numbers.dtype == np.float32:
         reading.fitted.tolerance = max(reading.fitted.tolerance, SINGLE_TOLERANCE)
     return answers._replace(numbers=answers.numbers.astype(float))
@@ -120,7 +120,7 @@ def _results(rule: Rule, columns: Sequence[Column], rows: Rows) -> dict[str, Any
     # The Python scorer has already been compiled for the examples. NumPy's is worth compiling only for much data.
     if rows.total - rows.generated > _MANY_ROWS:
         given = {column.header: rows.for_scorer(column) for column in columns}
-        results: dict[str, Any] = load_module(rule.name, rule.render("numpy")).score(given)
+        results: dict[str, Any] = numpy_target.scorer(rule.program).score(given)
         return results
     scored = list(map(rule.trial, rows.for_python(columns)))
     return {name: np.array([row[name] for row in scored], object) for name in scored[0]}

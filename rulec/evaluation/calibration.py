@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rulec.evaluation.metrics import NORMAL_97_5, Floats, Interval, Tally, ratio
+from rulec.evaluation.metrics import Floats, Interval, Tally, ratio
 from rulec.evaluation.newton import expit, logit, solve, sums_over_events
+from rulec.program.links import NORMAL_97_5
 
 _GROUPS = 10
 _RARE = 0.02

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rulec.evaluation.document import count
 from rulec.spec.expression import as_number, number_text
 from rulec.spec.model import FORMS, Spec
+from rulec.words import counted
 
 _SUBJECTS = {"inputs": "Input", "derived": "Derived value", "outputs": "Output"}
 _WORDING = {"name", "title", "version", "about", "examples", "training", "label", "help", "advice", "usual", "n"}
@@ -172,10 +172,12 @@ def _describe(value: Any) -> str | None:
     if form in _MODELS:
         return f"{_MODELS[form]} of {', '.join(body.get('terms', ())) or 'no terms'}"
     if form == "table":
-        return f"a table of {count(len(body), 'row')}" + (f" by {value['by']}" if "by" in value else "")
+        return f"a table of {counted(len(body), 'row')}" + (f" by {value['by']}" if "by" in value else "")
     if form == "tree":
-        return f"a tree of {count(len(list(_paths(body))), 'path')}"
-    return {"points": f"points for {', '.join(map(str, body))}", "cases": count(len(body), "case")}.get(form, str(body))
+        return f"a tree of {counted(len(list(_paths(body))), 'path')}"
+    if form == "points":
+        return f"points for {', '.join(map(str, body))}"
+    return counted(len(body), "case") if form == "cases" else str(body)
 
 
 def _shown(text: str, at: _At, other: str = "") -> str:

@@ -11,8 +11,8 @@ import pandas as pd
 from rulec.evaluation.assessment import Evaluation, assess
 from rulec.evaluation.changes import Change, changes
 from rulec.evaluation.cohort import Event, read_cohort
-from rulec.evaluation.document import Findings, Grid, Section, count, decimal, span
-from rulec.evaluation.evaluating import basis_of, listed
+from rulec.evaluation.document import Findings, Grid, Section, decimal, span
+from rulec.evaluation.evaluating import as_list, basis_of
 from rulec.evaluation.movement import Movement, movement, outputs_to_compare
 from rulec.evaluation.predictions import predict
 from rulec.evaluation.summary import ROWS
@@ -23,6 +23,7 @@ from rulec.spec.faults import RulecError
 from rulec.spec.names import Namer
 from rulec.tables.reading import read_table
 from rulec.tables.table import Table
+from rulec.words import counted
 
 _MOST_OF_A_TABLE = 6
 
@@ -49,7 +50,7 @@ class Difference(Findings):
         scoring = [change for change in self.changes if not change.wording_only]
         wording = [change for change in self.changes if change.wording_only]
         verdict = (
-            count(len(scoring), "change") + " can affect results."
+            counted(len(scoring), "change") + " can affect results."
             if scoring
             else "Only wording differs, so the results are the same."
         )
@@ -75,18 +76,20 @@ def diff(
     outcome: str | None = None,
     event: Event = None,
     bind: Bind = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
 ) -> Difference:
     """What changed. With `data`, also who changes band of an output, or of a pair of them if their names differ.
 
     `cuts` part a numeric output into bands. With `outcome`, both rules are also evaluated.
     """
-    rules, cuts = (load(old), load(new)), listed(cuts)
+    rules, cuts = (load(old), load(new)), as_list(cuts)
     title, found = f"From {_called(rules[0])} to {_called(rules[1])}", changes(*(x.spec for x in rules))
     if data is None:
         if output or cuts or outcome:
             raise RulecError("An output, cuts or an outcome can be compared only on data. Give --data.")
         return Difference(title, found)
-    table = read_table(data, wanted=[each.column or name for name, each in rules[0].spec.inputs.items()])
+    table = read_table(data, rules[0].spec.columns.values(), sheet=sheet, decimal=decimal)
     binding = read_binding(bind, *(x.spec for x in rules)) if isinstance(bind, str | Path) else bind
     outputs = outputs_to_compare(*rules, output, bool(cuts))
     said = [predict(rule, table, name, binding) for rule, name in zip(rules, outputs, strict=True)]

@@ -11,6 +11,7 @@ from typing import Any
 from rulec import files
 from rulec.evaluation.metrics import Interval
 from rulec.templating import environment
+from rulec.words import printable
 
 NONE = "–"
 _WIDTH = 100
@@ -29,7 +30,7 @@ class Grid:
     in_summary: bool = True
 
     def lines(self) -> Iterator[str]:
-        rows = [[_printable(cell) for cell in row] for row in (self.columns, *self.rows)]
+        rows = [[printable(cell) for cell in row] for row in (self.columns, *self.rows)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
             cells = (
@@ -67,10 +68,10 @@ class Section:
     in_summary: bool = True
 
     def lines(self) -> Iterator[str]:
-        yield from ("", _printable(self.title)) if self.title else ()
+        yield from ("", printable(self.title)) if self.title else ()
         for part in self.parts:
             if isinstance(part, str):
-                text = _printable(f"Caution: {part}" if isinstance(part, Caution) else part)
+                text = printable(f"Caution: {part}" if isinstance(part, Caution) else part)
                 yield from textwrap.wrap(text, _WIDTH, initial_indent="  ", subsequent_indent="  ")
             elif isinstance(part, Headline) or (isinstance(part, Grid) and part.in_summary):
                 yield from part.lines()
@@ -86,7 +87,7 @@ class Findings:
 
     def __str__(self) -> str:
         lines = (line for section in self.sections() if section.in_summary for line in section.lines())
-        return "\n".join([_printable(self.title), *lines])
+        return "\n".join([printable(self.title), *lines])
 
     def __repr__(self) -> str:
         return str(self)
@@ -122,10 +123,6 @@ def _plain(value: Any) -> Any:
     return value
 
 
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
 def decimal(value: float | None, places: int = 3) -> str:
     return NONE if value is None or not math.isfinite(value) else f"{value:z,.{places}f}"
 
@@ -145,7 +142,3 @@ def percent(share: float | None) -> str:
 
 def span(interval: Interval, show: Callable[[float], str] = decimal) -> str:
     return f"{show(interval.low)} to {show(interval.high)}" if math.isfinite(interval.low) else NONE
-
-
-def count(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"

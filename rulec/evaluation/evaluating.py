@@ -9,9 +9,9 @@ import numpy as np
 from rulec.evaluation.assessment import SENSITIVITIES, Basis, Evaluation, assess
 from rulec.evaluation.cohort import Cohort, Event, read_cohort
 from rulec.evaluation.predictions import predict
-from rulec.evaluation.progress import working
 from rulec.evaluation.training import recognise
 from rulec.library import load
+from rulec.progress import working
 from rulec.rule import Bind, Rule
 from rulec.spec.faults import RulecError
 from rulec.tables.reading import read_table
@@ -33,26 +33,28 @@ def evaluate(
     sensitivity: float | Sequence[float] = SENSITIVITIES,
     supply: float | Sequence[float] = (),
     held_out: bool = False,
+    sheet: str | None = None,
+    decimal: str | None = None,
 ) -> Evaluation:
     """Scores a file or frame, and measures one output against the outcome column.
 
     `by` names columns for subgroups. `sensitivity` and `supply` are targets to find thresholds for. With `held_out`,
     the data is what the rule was fitted to, and only the rows that its fit held out are used.
     """
-    rule, sensitivity, supply = load(rule), listed(sensitivity), listed(supply)
+    rule, sensitivity, supply = load(rule), as_list(sensitivity), as_list(supply)
     if not all(0 < target <= 1 for target in sensitivity):
         raise RulecError("A target sensitivity is above 0 and at most 1, such as 0.9.")
     if not all(target > 0 for target in supply):
         raise RulecError("A supply is a number of treatments above 0.")
-    cohort = read_cohort(read_table(data, wanted=[outcome]), outcome, event, weights, counts)
+    cohort = read_cohort(read_table(data, [outcome], sheet=sheet, decimal=decimal), outcome, event, weights, counts)
     cohort, basis = _held_out(rule, cohort) if held_out else (cohort, basis_of(rule, cohort))
     title = f"Evaluation of {rule.spec.title or rule.name}"
     with working("Evaluating"):
         predictions = predict(rule, cohort.data(), output, bind)
-        return assess(title, cohort, predictions, basis, sensitivity=sensitivity, supply=supply, by=listed(by))
+        return assess(title, cohort, predictions, basis, sensitivity=sensitivity, supply=supply, by=as_list(by))
 
 
-def listed(given: T | Sequence[T]) -> list[T]:
+def as_list(given: T | Sequence[T]) -> list[T]:
     items: list[T] = np.atleast_1d(given).tolist()
     return items
 

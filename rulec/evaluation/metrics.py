@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from rulec.program.links import NORMAL_97_5
+
 Floats = NDArray[np.float64]
 
-NORMAL_97_5 = 1.959963984540054
 _NEAREST_TO_CERTAIN = float(np.finfo(float).eps)
 
 
@@ -92,10 +93,6 @@ class Tally(NamedTuple):
 def auroc(outcome: ArrayLike, score: ArrayLike, weights: ArrayLike | None = None) -> float:
     """The area under the ROC curve, or NaN unless both outcomes occur."""
     return Tally.of(outcome, score, weights).auroc()
-
-
-def net_benefit(outcome: ArrayLike, risk: ArrayLike, thresholds: ArrayLike, weights: ArrayLike | None = None) -> Floats:
-    return Tally.of(outcome, risk, weights).net_benefit(thresholds)
 
 
 def sum_by(groups: ArrayLike, weights: ArrayLike, size: int = 0) -> Floats:

@@ -10,11 +10,12 @@ import pandas as pd
 
 from rulec.evaluation.cohort import Cohort
 from rulec.evaluation.cuts import near_quantiles
-from rulec.evaluation.document import Grid, Section, count, percent, significant
+from rulec.evaluation.document import Grid, Section, percent, significant
 from rulec.evaluation.metrics import Floats
 from rulec.evaluation.predictions import Predictions, choose_output
 from rulec.rule import Rule
 from rulec.spec.faults import RulecError
+from rulec.words import counted
 
 NO_RESULT = "no result"
 _SHARES_BELOW = (0.5, 0.8, 0.95)
@@ -49,12 +50,12 @@ class Movement:
     def _sentences(self) -> Iterator[str]:
         total = sum(self.moved.values())
         ways = ", ".join(
-            f"{rows:,} {way}" + (f" ({count(self.events[way], 'event')})" if self.events else "")
+            f"{rows:,} {way}" + (f" ({counted(self.events[way], 'event')})" if self.events else "")
             for way, rows in self.moved.items()
             if rows
         )
         share = f" ({percent(total / self.rows)}): {ways}" if total else ""
-        yield f"Of {count(self.rows, 'row')}, {total:,} change band{share}."
+        yield f"Of {counted(self.rows, 'row')}, {total:,} change band{share}."
         if self.mean_difference is not None and self.largest_difference:
             scale, unit = (100, " percentage points") if self._is_risk else (1, "")
             mean, largest = (significant(scale * each, 3) for each in (self.mean_difference, self.largest_difference))

@@ -7,10 +7,11 @@ from functools import partial
 from rulec.evaluation import plots
 from rulec.evaluation.assessment import Evaluation
 from rulec.evaluation.calibration import Calibration
-from rulec.evaluation.document import NONE, Caution, Grid, Headline, Plot, Section, count, decimal, percent, span
+from rulec.evaluation.document import NONE, Caution, Grid, Headline, Plot, Section, decimal, percent, span
 from rulec.evaluation.metrics import Interval, Tally
 from rulec.evaluation.thresholds import Threshold
 from rulec.spec.expression import number_text
+from rulec.words import counted
 
 ROWS = {
     "training": "training rows",
@@ -52,21 +53,21 @@ def sections(result: Evaluation, tally: Tally) -> Iterator[Section]:
 def _introduction(result: Evaluation) -> Iterator[str]:
     weighted = ", with sampling weights" if result.weighting == "sampling" else ""
     yield (
-        f"'{result.output}' against '{result.outcome}' in {result.data}{weighted}. Of {count(result.rows, 'row')}, "
-        f"{result.scored:,} had a result, with {count(result.events, 'event')} ({percent(result.event_rate)})."
+        f"'{result.output}' against '{result.outcome}' in {result.data}{weighted}. Of {counted(result.rows, 'row')}, "
+        f"{result.scored:,} had a result, with {counted(result.events, 'event')} ({percent(result.event_rate)})."
     )
     yield from left_out_notes(result.left_out)
     yield _ABOUT_ROWS[result.basis]
     if result.events in (0, result.scored):
         yield Caution("Every row has the same outcome, so most measures are undefined.")
     elif (rarer := min(result.events, result.scored - result.events)) < _FEW_EVENTS:
-        yield f"The rarer outcome occurs in only {count(rarer, 'row')}, so the figures are imprecise."
+        yield f"The rarer outcome occurs in only {counted(rarer, 'row')}, so the figures are imprecise."
     if result.auroc.high < 0.5:
         yield Caution(f"A higher '{result.output}' goes with fewer events. Is the outcome coded the other way round?")
 
 
 def left_out_notes(left_out: dict[str, int]) -> list[str]:
-    return [f"Left out: {count(rows, 'row')} with {why}." for why, rows in left_out.items()]
+    return [f"Left out: {counted(rows, 'row')} with {why}." for why, rows in left_out.items()]
 
 
 def _headline(result: Evaluation) -> Headline:
@@ -89,19 +90,19 @@ def _headline(result: Evaluation) -> Headline:
 def _no_result(result: Evaluation) -> Iterator[str | Grid]:
     missed, events = result.rows - result.scored, sum(each.events for each in result.no_result)
     yield (
-        f"No other figure includes these: {count(missed, 'row')} ({percent(missed / result.rows)}), "
-        f"with {count(events, 'event')}."
+        f"No other figure includes these: {counted(missed, 'row')} ({percent(missed / result.rows)}), "
+        f"with {counted(events, 'event')}."
     )
     shown, rest = result.no_result[:_MOST_REASONS], result.no_result[_MOST_REASONS:]
     rows = [(each.status, each.rows, each.events) for each in shown]
     if rest:
-        rows.append((count(len(rest), "other reason"), sum(x.rows for x in rest), sum(x.events for x in rest)))
+        rows.append((counted(len(rest), "other reason"), sum(x.rows for x in rest), sum(x.events for x in rest)))
     yield Grid(("Why", "Rows", "Events"), [(why, f"{size:,}", f"{had:,}") for why, size, had in rows])
 
 
 def _discrimination(result: Evaluation, tally: Tally) -> list[str | list[Plot]]:
     caught = ", ".join(f"{percent(share)} in the top {top}" for top, share in result.caught_in_top.items())
-    text = f"Events caught: {caught}. '{result.output}' took {count(result.distinct_values, 'distinct value')}."
+    text = f"Events caught: {caught}. '{result.output}' took {counted(result.distinct_values, 'distinct value')}."
     figures = [
         Plot("ROC curve. The dashed line is chance.", partial(plots.roc, tally, result.auroc.estimate)),
         Plot("Events caught when people are taken from the highest value down.", partial(plots.gains, tally)),
@@ -129,7 +130,7 @@ def _calibration(result: Evaluation, fit: Calibration) -> list[str | Grid | list
 
 def _goals(result: Evaluation) -> Iterator[str | Grid]:
     goals = [(f"{100 * each.target:g}% sensitivity", each.reached) for each in result.for_sensitivity]
-    goals += [(count(each.target, "treatment"), each.reached) for each in result.for_supply]
+    goals += [(counted(each.target, "treatment"), each.reached) for each in result.for_supply]
     rows = [(goal, *(_cells(result, at) if at else ["none", *[NONE] * len(_MEASURES)])) for goal, at in goals]
     yield Grid(("Goal", "At or above", *_MEASURES), rows)
     if any(each.reached is None for each in result.for_supply):

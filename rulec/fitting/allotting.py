@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from rulec.evaluation.cuts import band_table
-from rulec.evaluation.metrics import NORMAL_97_5
 from rulec.fitting.factors import Factor
+from rulec.program.links import NORMAL_97_5
 from rulec.spec.expression import as_number
 from rulec.spec.faults import RulecError, suggestion
 
@@ -50,7 +50,10 @@ def choose_unit(factors: Sequence[Factor], named: str | float | None, ignored: C
             why = "the smallest significant coefficient"
             sizes = [(size, x, row) for size, x, row in sizes if size > NORMAL_97_5 * x.errors.get(row, math.inf)]
         else:
-            why = "for want of standard errors, the smallest coefficient that changes the odds by 10% or more"
+            lack = (
+                "a band has no standard error" if all(x.cells for x in choices) else "the model has no standard errors"
+            )
+            why = f"the smallest coefficient that changes the odds by 10% or more, since {lack}"
             sizes = [each for each in sizes if each[0] >= _NEGLIGIBLE]
         if sizes:
             size, factor, row = min(sizes, key=lambda each: each[0])

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from rulec.evaluation.assessment import Evaluation
-from rulec.evaluation.document import Caution, Findings, Grid, Section, count, decimal, span
+from rulec.evaluation.document import Caution, Findings, Grid, Section, decimal, span
 from rulec.evaluation.summary import ROWS
 from rulec.fitting.baseline import Baseline
 from rulec.fitting.plan import Plan
 from rulec.rule import Rule
 from rulec.spec.model import Spec
+from rulec.words import counted
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,7 +39,7 @@ class Fit(Findings):
         return [each for each in (self.training, self.cross_validated, self.held_out) if each]
 
     def sections(self) -> Iterator[Section]:
-        fitted = [f"Fitted to {count(self.rows, 'row')} with {count(self.events, 'event')}."] if self.rows else []
+        fitted = [f"Fitted to {counted(self.rows, 'row')} with {counted(self.events, 'event')}."] if self.rows else []
         yield Section("", [*fitted, *self.notes])
         if self.baseline:
             yield self.baseline.section(in_summary="odds_ratios" in self.details)

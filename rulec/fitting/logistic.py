@@ -11,7 +11,7 @@ import numpy as np
 
 from rulec.evaluation import plots
 from rulec.evaluation.cohort import Cohort
-from rulec.evaluation.document import Caution, Grid, Section, count, decimal, significant, span
+from rulec.evaluation.document import Caution, Grid, Section, decimal, significant, span
 from rulec.evaluation.metrics import Interval
 from rulec.fitting.baseline import without_repeats
 from rulec.fitting.findings import FittedRule
@@ -21,6 +21,7 @@ from rulec.fitting.procedure import FEWEST_EVENTS, Model, fit, require_events
 from rulec.fitting.regression import Estimates, Regression, refuse_empty_cells
 from rulec.fitting.terms import Term, make_term
 from rulec.fitting.variables import Variable, chosen_for
+from rulec.words import counted
 
 _EVENTS_PER_COEFFICIENT = 10
 _STRAY_ROWS, _STRAY_SHARE = 20, 0.02
@@ -56,7 +57,7 @@ def _model(plan: LogisticPlan, cohort: Cohort, variables: Sequence[Variable], fi
     terms = [make_term(each.with_seen_levels(), cohort, plan) for each in values]
     if final:
         size = sum(len(list(term.columns())) for term in terms)
-        require_events(cohort, size + 1, f"A model with {count(size, 'coefficient')}")
+        require_events(cohort, size + 1, f"A model with {counted(size, 'coefficient')}")
         refuse_empty_cells(terms, cohort)
     estimates = Regression(terms, cohort).estimate(final)
     ratios = _odds_ratios(estimates)
@@ -88,8 +89,10 @@ def _without_stray_blanks(
             rows = cohort.where(blank)
             is_stray = rows.size <= max(_STRAY_ROWS, _STRAY_SHARE * cohort.size)
             if policy == "drop" or (is_stray and min(rows.events, rows.size - rows.events) < FEWEST_EVENTS):
-                why = "" if policy == "drop" else f" ({count(rows.events, 'event')}), too few for a level of their own"
-                note = f"Left out: {count(rows.size, 'row')} with a blank '{variable.column}'{why}."
+                why = (
+                    "" if policy == "drop" else f" ({counted(rows.events, 'event')}), too few for a level of their own"
+                )
+                note = f"Left out: {counted(rows.size, 'row')} with a blank '{variable.column}'{why}."
                 cohort, notes = _without_stray_blanks(cohort.where(~blank), variables, policies)
                 return cohort, [f"{note} The rule gives no result for such a row.", *notes]
     return cohort, []

@@ -1,6 +1,6 @@
 """The choices of a fit. They have the same names in a file, on the command line and in Python."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -9,9 +9,11 @@ import yaml
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from rulec import files
+from rulec.evaluation.cohort import Cohort, read_cohort
 from rulec.spec.model import Finite, Identifier, Part, Span, Text
 from rulec.spec.source import Source
 from rulec.spec.validation import validate
+from rulec.tables.reading import read_table
 
 MOST_CONDITIONS = 30
 
@@ -53,21 +55,34 @@ class Description(Part):
     """The order in which to show a category's levels."""
 
 
-class Plan(Part):
-    outcome: Text
+class Choices(Part):
+    """What every way of making a rule from a cohort takes."""
+
+    outcome: Text | None = None
     event: Text | None = None
     name: Identifier | None = None
     title: Text | None = None
     weights: Text | None = None
     counts: Text | None = None
+    sheet: Text | None = None
+    decimal: Literal[".", ","] | None = None
+    test_size: Share = 0
+    seed: Seed = 0
+
+    def cohort(self, data: Any, wanted: Iterable[str] = ()) -> Cohort:
+        assert self.outcome is not None
+        table = read_table(data, [self.outcome, *wanted], sheet=self.sheet, decimal=self.decimal)
+        return read_cohort(table, self.outcome, self.event, self.weights, self.counts)
+
+
+class Plan(Choices):
+    outcome: Text
     use: Columns = []
     exclude: Columns = []
     categorical: Columns = []
     default: dict[Text, Text] = {}
     inputs: dict[Text, Description] = {}
-    test_size: Share = 0
     folds: Folds = 5
-    seed: Seed = 0
 
     def named_columns(self) -> Iterator[str]:
         """Every column that some choice treats as a variable."""
@@ -109,23 +124,15 @@ class PointsPlan(Plan):
         yield from (*super().named_columns(), *self.bands, *self.force, *self.increasing, *self.decreasing)
 
 
-class Scaling(Part):
+class Scaling(Choices):
     """The choices in turning a logistic rule into points."""
 
     method: Literal["full", "simplified"]
     output: Text | None = None
-    name: Identifier | None = None
-    title: Text | None = None
     unit: Text | None = None
     unit_ignores: Columns = []
     shift: Text | None = None
     bands: dict[Text, Cuts] = {}
-    outcome: Text | None = None
-    event: Text | None = None
-    weights: Text | None = None
-    counts: Text | None = None
-    test_size: Share = 0
-    seed: Seed = 0
 
 
 PLANS: dict[str, type[Plan]] = {"logistic": LogisticPlan, "tree": TreePlan, "points": PointsPlan}

@@ -8,20 +8,20 @@ import numpy as np
 
 from rulec.evaluation import training
 from rulec.evaluation.assessment import Basis, Evaluation, assess
-from rulec.evaluation.cohort import Cohort, read_cohort
-from rulec.evaluation.document import Section, count
+from rulec.evaluation.cohort import Cohort
+from rulec.evaluation.document import Section
 from rulec.evaluation.predictions import Predictions, predict
-from rulec.evaluation.progress import track, working
 from rulec.evaluation.summary import left_out_notes
 from rulec.fitting.baseline import baseline
 from rulec.fitting.findings import Fit, FittedRule, performance_sentence
 from rulec.fitting.plan import Plan
 from rulec.fitting.variables import Variable, read_variables
+from rulec.progress import track, working
 from rulec.rule import Rule
 from rulec.spec.faults import RulecError
 from rulec.spec.names import Namer
 from rulec.spec.validation import validate_spec
-from rulec.tables.reading import read_table
+from rulec.words import counted
 
 FEWEST_EVENTS = 5
 
@@ -50,12 +50,11 @@ Method = Callable[[Cohort, Sequence[Variable], bool], Model]
 
 
 def fit(data: Any, plan: Plan, method: Method, bands: dict[str, list[float]] | None = None) -> FittedRule:
-    table = read_table(data, wanted=[plan.outcome, *plan.named_columns()])
-    cohort = read_cohort(table, plan.outcome, plan.event, plan.weights, plan.counts)
+    cohort = plan.cohort(data, plan.named_columns())
     train, test = cohort.hold_out(plan.test_size, plan.seed)
     require_events(train)
     if plan.test_size and not test.size:
-        raise RulecError(f"A test size of {plan.test_size:g} holds out none of {count(cohort.size, 'row')}.")
+        raise RulecError(f"A test size of {plan.test_size:g} holds out none of {counted(cohort.size, 'row')}.")
     with working("Fitting"):
         variables, notes = read_variables(cohort, plan)
         model = method(train, variables, True)
@@ -86,7 +85,7 @@ def fit(data: Any, plan: Plan, method: Method, bands: dict[str, list[float]] | N
 def require_events(cohort: Cohort, fewest: int = FEWEST_EVENTS, purpose: str = "A fit") -> None:
     if min(cohort.events, cohort.size - cohort.events) < fewest:
         raise RulecError(
-            f"Too few events: '{cohort.event}' occurs in {cohort.events:,} of the {count(cohort.size, 'row')} to be "
+            f"Too few events: '{cohort.event}' occurs in {cohort.events:,} of the {counted(cohort.size, 'row')} to be "
             f"fitted from {cohort.table.name}. {purpose} needs at least {fewest} rows with it and {fewest} without."
         )
 
@@ -127,7 +126,7 @@ def _about(findings: Fit, model: Model, plan: Plan) -> dict[str, str]:
     weighted = f", weighted by {used.weight_column}" if used.weighting == "sampling" else ""
     source = f" of {used.name}" if used.table.path else ""
     return {
-        "population": f"{count(used.size, 'row')}{source}, with {count(used.events, 'event')}{weighted}.",
+        "population": f"{counted(used.size, 'row')}{source}, with {counted(used.events, 'event')}{weighted}.",
         "outcome": used.event,
         "performance": performance_sentence(findings.evaluations(), plan.folds),
         "limits": "Not validated outside the data that it was fitted to.",

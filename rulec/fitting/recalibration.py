@@ -7,7 +7,7 @@ import numpy as np
 from rulec.evaluation import training
 from rulec.evaluation.assessment import Basis, Evaluation, assess
 from rulec.evaluation.calibration import overlap
-from rulec.evaluation.cohort import Cohort, read_cohort
+from rulec.evaluation.cohort import Cohort
 from rulec.evaluation.metrics import Tally, auroc
 from rulec.evaluation.predictions import Predictions, predict
 from rulec.fitting.banding import for_inputs
@@ -18,25 +18,22 @@ from rulec.fitting.scores import Line, risk_line
 from rulec.rule import Rule
 from rulec.spec.binding import Binding
 from rulec.spec.faults import RulecError
-from rulec.tables.reading import read_table
 
 
 class Recalibration:
     """If the model was fitted to the same data, the rows that it held out stay held out."""
 
     def __init__(self, model: Rule, output: str, data: Any, plan: Scaling, binding: Binding | None) -> None:
-        assert plan.outcome is not None
         self._model, self._output, self._binding = model, output, binding
-        table = read_table(data, wanted=[plan.outcome])
-        self._cohort = read_cohort(table, plan.outcome, plan.event, plan.weights, plan.counts)
+        self._cohort = plan.cohort(data)
         entry, self._is_recorded = training.recognise(model.spec, self._cohort)
         self._split = plan.test_size, plan.seed
         if entry:
             self._split = (entry.test_size, entry.seed) if self._is_recorded else (0, 0)
             if plan.test_size not in (0, self._split[0]):
                 raise RulecError(
-                    f"{model.name} was fitted to {table.name}, so only rows that its own fit held out can test the "
-                    "points. Leave out --test-size here, and give it to the fit."
+                    f"{model.name} was fitted to {self._cohort.table.name}, so only rows that its own fit held out "
+                    "can test the points. Leave out --test-size here, and give it to the fit."
                 )
         self.train, self._test = self._cohort.hold_out(*self._split)
 

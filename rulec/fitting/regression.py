@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from rulec.evaluation.cohort import Cohort
-from rulec.evaluation.document import count
 from rulec.evaluation.metrics import Floats, sum_by
 from rulec.evaluation.newton import logit, solve, sums_over_events
 from rulec.fitting.terms import Column, Term
 from rulec.spec.faults import RulecError
+from rulec.words import counted, first_few
 
 MOST_COEFFICIENTS = 500
 _MOST_NAMED = 8
@@ -147,7 +147,7 @@ def refuse_empty_cells(terms: Sequence[Term], cohort: Cohort) -> None:
                 faults.append(f"No row has {subject}.")
             elif had in (0, size):
                 share = "all" if had else "none"
-                faults.append(f"Separation: {share} of the {count(size, 'row')} with {subject} had the outcome.")
+                faults.append(f"Separation: {share} of the {counted(size, 'row')} with {subject} had the outcome.")
     if faults:
         advice = (
             "So an odds ratio has no finite estimate. Merge levels (--merge), widen bands (--bands), treat the blanks "
@@ -156,15 +156,13 @@ def refuse_empty_cells(terms: Sequence[Term], cohort: Cohort) -> None:
         raise RulecError("\n".join([*faults[:10], advice]))
 
 
-def _listed(columns: Sequence[Column]) -> str:
-    return ", ".join(map(str, columns[:_MOST_NAMED])) + (
-        f" and {len(columns) - _MOST_NAMED} more" if columns[_MOST_NAMED:] else ""
-    )
+def _named(columns: Sequence[Column]) -> str:
+    return first_few([*map(str, columns)], _MOST_NAMED)
 
 
 def _separation(columns: Sequence[Column]) -> str:
     return (
-        f"Separation: some rows' outcomes can be told for certain from {_listed(columns)}, so the odds ratios have no "
+        f"Separation: some rows' outcomes can be told for certain from {_named(columns)}, so the odds ratios have no "
         "finite estimate. If a variable was recorded after the outcome, leave it out with --exclude. Otherwise use "
         "fewer variables, or `rulec fit points`, which has a penalty."
     )
@@ -174,6 +172,6 @@ def _collinearity(column: Column, others: Sequence[Column]) -> str:
     if not others:
         return f"{column} is the same in every row to be fitted. Leave it out with --exclude."
     return (
-        f"Collinearity: {column} follows exactly from {_listed(others)}, so their effects cannot be told apart. "
+        f"Collinearity: {column} follows exactly from {_named(others)}, so their effects cannot be told apart. "
         "Leave one out with --exclude."
     )

@@ -57,7 +57,8 @@ def points_section(spec: Mapping[str, Any]) -> Section:
 
     def rows() -> Iterator[tuple[str, str, str]]:
         for key, term in spec["outputs"]["score"]["points"].items():
-            label = named.get(key, {}).get("label", key)
+            declared = named.get(key, {})
+            label = declared.get("label", declared.get("column", key))
             if label.startswith(NAMED_TABLE):
                 label, term = label.removeprefix(NAMED_TABLE), named[key]["table"]
             for row, points in term.items() if isinstance(term, dict) else [("yes", term)]:

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from rulec.evaluation.cohort import Cohort
-from rulec.evaluation.document import count
 from rulec.fitting.candidates import FEWEST_ROWS, Candidates, candidates
 from rulec.fitting.findings import FittedRule
 from rulec.fitting.plan import PointsPlan, make_plan
@@ -17,6 +16,7 @@ from rulec.fitting.scores import points_section, risk_line, risk_value, totals_o
 from rulec.fitting.search import Search
 from rulec.fitting.variables import Variable, cuts_for
 from rulec.spec.faults import RulecError
+from rulec.words import counted
 
 
 def fit_points(data: Any, outcome: str | None = None, *, plan: str | Path | None = None, **choices: Any) -> FittedRule:
@@ -53,7 +53,7 @@ def _model(plan: PointsPlan, cohort: Cohort, variables: Sequence[Variable], fina
     return Model(
         inputs=inputs,
         outputs=score | {"probability": risk_value(line, totals_of({"inputs": inputs, "outputs": score}))},
-        method=f"Points score of {count(size, 'condition')}",
+        method=f"Points score of {counted(size, 'condition')}",
         used=cohort,
         notes=[
             f"'{group.variable.column}' has under {FEWEST_ROWS} blanks, so a blank scores as its typical value does."
@@ -74,7 +74,7 @@ def _constraints(
         for columns in (plan.force, plan.increasing, plan.decreasing)
     )
     if len(forced) > plan.conditions:
-        raise RulecError(f"{len(forced)} forced variables do not fit in {count(plan.conditions, 'condition')}.")
+        raise RulecError(f"{len(forced)} forced variables do not fit in {counted(plan.conditions, 'condition')}.")
     for each in forced:
         if each.name not in usable:
             raise RulecError(f"'{each.column}' cannot be forced in: no condition on it has enough rows on both sides.")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rulec.evaluation.cohort import Cohort
-from rulec.evaluation.document import Grid, Section, count, decimal, percent
+from rulec.evaluation.document import Grid, Section, decimal, percent
 from rulec.evaluation.metrics import Floats
 from rulec.fitting.findings import FittedRule
 from rulec.fitting.plan import TreePlan, make_plan
@@ -16,6 +16,7 @@ from rulec.fitting.procedure import Model, fit
 from rulec.fitting.scores import short_risk
 from rulec.fitting.variables import Variable
 from rulec.spec.faults import RulecError
+from rulec.words import counted
 
 _TUNING_FOLDS = 5
 _MOST_PEOPLE = 20_000_000
@@ -47,7 +48,7 @@ def _model(plan: TreePlan, cohort: Cohort, variables: Sequence[Variable], final:
     sizes, blanks = estimator.tree_.n_node_samples.tolist(), [each.name for each in variables if each.blank.any()]
     value, used = tree_value(estimator, inputs, rates, sizes, features=list(features), blanks=blanks)
     if final and not used:
-        raise RulecError(f"No split leaves {count(plan.min_leaf, 'row')} on each side. Try a smaller --min-leaf.")
+        raise RulecError(f"No split leaves {counted(plan.min_leaf, 'row')} on each side. Try a smaller --min-leaf.")
     tried = [{"criterion": each.criterion, "depth": each.depth, "auroc": area} for each, area in scores.items()]
     return Model(
         inputs={name: declared for name, declared in inputs.items() if name in used},

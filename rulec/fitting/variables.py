@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from rulec.converters.columns import inputs_of
 from rulec.evaluation.cohort import Cohort, spelling
-from rulec.evaluation.document import Caution, count
+from rulec.evaluation.document import Caution
 from rulec.evaluation.metrics import Floats
 from rulec.fitting.plan import Description, Plan
 from rulec.program.inputs import LARGEST_INPUT
 from rulec.spec.expression import as_number, number_text
 from rulec.spec.faults import RulecError, suggestion
+from rulec.words import counted
 
 MOST_LEVELS = 50
 _IDENTIFIER = re.compile(r"(^|[^a-z])(?i:id|mrn|unnamed)([^a-z]|$)|[a-z](ID|Id)$")
@@ -114,7 +115,7 @@ def read_variables(cohort: Cohort, plan: Plan) -> tuple[list[Variable], list[str
     ]
     planned = [_as_planned(variable, cohort, plan) for variable in variables]
     notes += [
-        f"'{given.column}' is blank in {count(given.blank.sum(), 'row')}, and counts as {each.declared['default']}."
+        f"'{given.column}' is blank in {counted(given.blank.sum(), 'row')}, and counts as {each.declared['default']}."
         for given, each in zip(variables, planned, strict=True)
         if "default" in each.declared
     ]
@@ -126,7 +127,7 @@ def _rare_levels(variable: Variable) -> str | None:
     if variable.declared["type"] != "category" or len(variable.values) < 100:
         return None
     sizes = np.bincount(variable.values[~variable.blank].astype(np.intp))
-    rare = [f"'{level}' ({count(size, 'row')})" for level, size in zip(variable.levels, sizes, strict=True) if size < 3]
+    rare = [f"'{level}' ({counted(n, 'row')})" for level, n in zip(variable.levels, sizes, strict=True) if n < 3]
     return Caution(f"Check these rare values of '{variable.column}' for slips: {', '.join(rare)}.") if rare else None
 
 

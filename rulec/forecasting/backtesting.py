@@ -2,22 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from fnmatch import fnmatch
 from pathlib import Path
 from textwrap import dedent
 
 import numpy as np
 import pandas as pd
 
-from rulec.evaluation.document import count
-from rulec.evaluation.progress import track
+from rulec.folder import Folder
 from rulec.forecasting import forecasts, report
-from rulec.forecasting.findings import Findings, summary_table
-from rulec.forecasting.folder import Folder
+from rulec.forecasting.findings import Replayed, summary_table
 from rulec.forecasting.maps import read_outlines
 from rulec.forecasting.panel import Panel
 from rulec.forecasting.specs import weekly_rule
 from rulec.forecasting.training import Trainer
+from rulec.progress import track
 from rulec.rule import Rule
+from rulec.tables.writing import as_csv
+from rulec.words import counted
 
 TABLES = ("predictions", "weekly", "areas", "net_benefit")
 
@@ -40,27 +42,27 @@ class Backtest:
         return dedent("\n".join(summary_table(self.summary).lines()))
 
 
-def backtest(study: str | Path, output: str | Path, *, progress: Callable[[str], object] = lambda _: None) -> Backtest:
-    """Runs a study file. Writes the report, the tables and each week's spec in the folder `output`.
+def backtest(study: str | Path, out: str | Path, *, progress: Callable[[str], object] = lambda _: None) -> Backtest:
+    """Runs a study file. Writes the report, the tables and each week's spec in the folder `out`.
 
     `progress` gets a line as each stage starts. A terminal also shows a bar.
     """
     panel = Panel.read(study)
     weeks = {model: _test_weeks(panel, model) for model in panel.study.models}
     outlines, shown = read_outlines(panel), _weeks_to_show(panel, weeks[panel.study.main])
-    replay = _Replay(panel, Folder(output, panel.inputs))
+    replay = _Replay(panel, Folder(out, panel.inputs))
     specs = [replay.path(model, week) for model in panel.study.trees for week in weeks[model]]
     replay.folder.claim([*specs, *(f"{name}.csv" for name in TABLES), "report.html"])
 
     made: list[pd.DataFrame] = []
     for number, model in enumerate(weeks, 1):
-        progress(f"Model {number} of {len(weeks)}: {model}, {count(len(weeks[model]), 'week')}")
+        progress(f"Model {number} of {len(weeks)}: {model}, {counted(len(weeks[model]), 'week')}")
         made += replay.run(model, weeks[model])
-    findings = Findings(panel, pd.concat(made, ignore_index=True), replay.rules)
+    findings = Replayed(panel, pd.concat(made, ignore_index=True), replay.rules)
     return _publish(findings, replay, report.render(findings, outlines, shown))
 
 
-def _publish(findings: Findings, replay: "_Replay", page: str) -> Backtest:
+def _publish(findings: Replayed, replay: "_Replay", page: str) -> Backtest:
     panel = findings.panel
     tables = {
         "predictions": forecasts.for_users(findings.forecasts, panel),
@@ -68,10 +70,9 @@ def _publish(findings: Findings, replay: "_Replay", page: str) -> Backtest:
         "areas": findings.areas,
         "net_benefit": forecasts.with_times(findings.net_benefit, panel),
     }
-    for name, table in tables.items():
-        replay.folder.write_table(f"{name}.csv", table)
-    replay.folder.write("report.html", page)
-    replay.folder.remove_stale("rules/*/*.yaml")
+    contents: dict[str, str | bytes] = {f"{name}.csv": as_csv(table) for name, table in tables.items()}
+    replay.folder.write(contents | {"report.html": page})
+    replay.folder.tidy(lambda path: fnmatch(path, "rules/*/*.yaml"))
     notes = findings.warnings() + findings.notes()
     return Backtest(findings.summary, **tables, notes=notes, fitted=replay.fitted, reused=replay.reused)
 
@@ -110,7 +111,7 @@ class _Replay:
             self.reused += 1
             return Rule.from_yaml((self.folder.path / name).read_text(encoding="utf-8"), name)
         rule = weekly_rule(trainer, week, setting, study.exchange_rate)
-        self.folder.write(name, rule.to_yaml(), origin)
+        self.folder.write({name: rule.to_yaml()}, origin)
         self.fitted += 1
         return rule
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from rulec.evaluation.document import count
 from rulec.forecasting.forecasts import columns_of
 from rulec.forecasting.panel import Panel
 from rulec.rule import Rule
+from rulec.words import counted
 
 NAMED_AREAS = 30
 
@@ -70,7 +70,7 @@ def _refit(panel: Panel, current: Issue, previous: Issue) -> Iterator[str]:
             rule.score_table(rows[columns_of(rule)]).prediction.astype(object).fillna("")
             for rule in (previous.rule, current.rule)
         )
-        yield f"  On this week's data, the last tree's forecast would differ in {count((old != new).sum(), 'area')}."
+        yield f"  On this week's data, the last tree's forecast would differ in {counted((old != new).sum(), 'area')}."
 
 
 def _listed(what: str, areas: pd.Series) -> str:

@@ -33,8 +33,7 @@ class Comparator:
     @property
     def columns(self) -> dict[str, str]:
         """For each column that the rule reads, the panel's."""
-        own = {name: spec.column or name for name, spec in self.rule.spec.inputs.items()}
-        return {column: self._model.columns.get(name, column) for name, column in own.items()}
+        return {column: self._model.columns.get(name, column) for name, column in self.rule.spec.columns.items()}
 
     @property
     def output(self) -> str:

@@ -7,15 +7,16 @@ from functools import cached_property
 
 import pandas as pd
 
-from rulec.evaluation.document import Grid, count, decimal
+from rulec.evaluation.document import Grid, decimal
 from rulec.forecasting import measures
 from rulec.forecasting.forecasts import columns_of
 from rulec.forecasting.panel import Panel
 from rulec.rule import Rule
+from rulec.words import counted
 
 
 @dataclass(frozen=True)
-class Findings:
+class Replayed:
     panel: Panel
     forecasts: pd.DataFrame
     rules: Mapping[str, Mapping[int, Rule]]
@@ -54,7 +55,7 @@ class Findings:
     def warnings(self) -> list[str]:
         study, ahead = self.panel.study, self.panel.study.outcome.span[-1]
         leak = (
-            f"The paper's timing leaks: each tree learned from outcomes up to {count(ahead - 1, 'week')} after its "
+            f"The paper's timing leaks: each tree learned from outcomes up to {counted(ahead - 1, 'week')} after its "
             "own, so no forecaster could have made these forecasts."
         )
         return [leak] if study.timing == "paper" and ahead > 1 else []

@@ -31,7 +31,7 @@ def from_comparator(panel: Panel, model: str, weeks: list[int]) -> pd.DataFrame:
 
 
 def columns_of(rule: Rule) -> list[str]:
-    return [spec.column or name for name, spec in rule.spec.inputs.items()]
+    return list(rule.spec.columns.values())
 
 
 def for_users(forecasts: pd.DataFrame, panel: Panel) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from matplotlib.path import Path as Outline
 
 from rulec.evaluation.figures import svg
 from rulec.forecasting import plots, shapley
-from rulec.forecasting.findings import Findings, shown, summary_table
+from rulec.forecasting.findings import Replayed, shown, summary_table
 from rulec.forecasting.panel import Panel
 from rulec.forecasting.specs import probability_names
 from rulec.forecasting.study import threshold
@@ -24,7 +24,7 @@ View = dict[str, Any] | None
 """What one section shows, or None if there is nothing to show."""
 
 
-def render(findings: Findings, outlines: Mapping[str, Outline], weeks: list[int]) -> str:
+def render(findings: Replayed, outlines: Mapping[str, Outline], weeks: list[int]) -> str:
     page, panel, study = _Page(findings), findings.panel, findings.panel.study
     return (
         environment()
@@ -56,7 +56,7 @@ def _figure(draw: Callable[..., None], *data: Any, height: float, says: str, wid
 
 @dataclass(frozen=True)
 class _Page:
-    findings: Findings
+    findings: Replayed
 
     @property
     def panel(self) -> Panel:

@@ -41,7 +41,7 @@ def shap_values(rule: Rule, output: str, features: list[str], rows: NDArray[Any]
     tree = rule.spec.outputs[output].tree
     if not isinstance(tree, Split) or not len(rows):
         return np.zeros_like(rows)
-    positions = {name: features.index(spec.column or name) for name, spec in rule.spec.inputs.items()}
+    positions = {name: features.index(column) for name, column in rule.spec.columns.items()}
     nodes: list[list[float]] = []
     _flatten(tree, positions, nodes)
     left, right, feature, threshold, value, count = np.transpose(nodes)

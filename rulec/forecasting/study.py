@@ -10,6 +10,7 @@ from rulec.spec.faults import Fault, Place, RuleError, suggestion
 from rulec.spec.model import Finite, Identifier, Part, Text
 from rulec.spec.source import Source
 from rulec.spec.validation import validate
+from rulec.words import counted
 
 MAX_AHEAD = 104
 MAX_DEPTH = 8
@@ -58,7 +59,7 @@ class Outcome(Part):
     @property
     def horizon(self) -> str:
         first, last = self.span[0], self.span[-1]
-        return f"in {last} week{'s' * (last > 1)}" if first == last else f"in any week from {first} to {last} ahead"
+        return f"in {counted(last, 'week')}" if first == last else f"in any week from {first} to {last} ahead"
 
     def describe(self, level: str | None = None) -> str:
         subject = self.label or self.when or "Level"

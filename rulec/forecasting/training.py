@@ -9,7 +9,7 @@ import numpy as np
 
 from rulec.fitting.growing import Array
 from rulec.fitting.tuning import Fold, Setting, Tuning
-from rulec.forecasting.folder import Folder
+from rulec.folder import Folder
 from rulec.forecasting.panel import Panel
 from rulec.forecasting.study import Search
 
@@ -87,6 +87,6 @@ class Trainer:
         key = rows.digest((self.versions, self.tuning, study.tuning))
         if folder.recall(key) is None:
             chosen = self.tuning.choose(rows.features, rows.outcome, rows.folds(study.tuning), rows.weights)
-            folder.remember(key, f"{chosen.criterion} {chosen.depth}")
+            folder.write({}, notes={key: f"{chosen.criterion} {chosen.depth}"})
         criterion, depth = str(folder.recall(key)).split()
         return Setting(criterion, int(depth))

@@ -8,9 +8,9 @@ from typing import NoReturn
 import pandas as pd
 
 from rulec.evaluation.comparison import diff
+from rulec.folder import Folder
 from rulec.forecasting import forecasts
 from rulec.forecasting.changes import Issue, describe_changes
-from rulec.forecasting.folder import Folder
 from rulec.forecasting.panel import Panel
 from rulec.forecasting.specs import weekly_rule
 from rulec.forecasting.study import threshold
@@ -19,6 +19,7 @@ from rulec.library import load
 from rulec.rule import Rule
 from rulec.spec.faults import RulecError, suggestion
 from rulec.tables.reading import read_table
+from rulec.tables.writing import as_csv
 
 FILES = ("rule.yaml", "card.pdf", "index.html", "forecast.csv", "changes.txt")
 NO_ROW = "no row this week"
@@ -40,19 +41,19 @@ class Forecast:
 
 def forecast(
     study: str | Path,
-    output: str | Path,
+    out: str | Path,
     *,
     model: str | None = None,
     week: object = None,
     exchange_rate: float | None = None,
 ) -> Forecast:
-    """Writes the spec, card, calculator, forecasts and changes of the data's last week in `output`/TIME."""
+    """Writes the spec, card, calculator, forecasts and changes of the data's last week in `out`/TIME."""
     panel = Panel.read(study)
     rate = panel.study.exchange_rate if exchange_rate is None else exchange_rate
     if not 0 <= rate < math.inf:
         raise RulecError(f"The exchange rate is {rate}. It is the cost of a false alert in true ones, so 0 or more.")
     # The paper's timing is for comparing with the paper. A forecast that is issued never uses it.
-    job = _Job(Trainer.of(panel, _tree_model(panel, model), "honest"), Folder(output, panel.inputs), rate)
+    job = _Job(Trainer.of(panel, _tree_model(panel, model), "honest"), Folder(out, panel.inputs), rate)
     now = _week(panel, week)
     time = panel.calendar.time(now)
     job.folder.claim(f"{time}/{name}" for name in FILES)
@@ -61,11 +62,15 @@ def forecast(
     areas = _beside(current, previous)
     changes = describe_changes(panel, current, previous, areas, threshold(rate))
     rule = current.rule
-    documents: dict[str, str | bytes] = {"card.pdf": rule.render("card"), "index.html": rule.render("calculator")}
     in_full = f"{changes}\n{diff(previous.rule, rule)}\n" if previous else changes
-    for name, content in (documents | {"rule.yaml": rule.to_yaml(), "changes.txt": in_full}).items():
-        job.folder.write(f"{time}/{name}", content)
-    job.folder.write_table(f"{time}/forecast.csv", areas)
+    contents: list[str | bytes] = [
+        rule.to_yaml(),
+        rule.render("card"),
+        rule.render("calculator"),
+        as_csv(areas),
+        in_full,
+    ]
+    job.folder.write({f"{time}/{name}": content for name, content in zip(FILES, contents, strict=True)})
     return Forecast(rule, areas, threshold(rate), changes, job.folder.path / str(time), panel.notes + job.notes(now))
 
 

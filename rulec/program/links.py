@@ -25,7 +25,7 @@ from rulec.spec.expression import parse
 from rulec.spec.faults import Place
 from rulec.spec.model import Predictor
 
-_NORMAL_97_5 = 1.959963984540054
+NORMAL_97_5 = 1.959963984540054
 
 
 def logistic(scope: Scope, predictor: Quantity) -> Quantity:
@@ -60,7 +60,7 @@ def explain_interval(
         weighted = [multiply(scope, constant(weight), x) for weight, x in zip(weights, columns, strict=False)]
         parts.append(scope.share(multiply(scope, own, add(scope, weighted))))
     error = square_root(scope, clamp(scope, add(scope, parts), 0.0, float("inf")))
-    margin = scope.step("margin", multiply(scope, constant(_NORMAL_97_5), error))
+    margin = scope.step("margin", multiply(scope, constant(NORMAL_97_5), error))
     ends: dict[Literal["low", "high"], Quantity] = {"low": negate(margin), "high": margin}
     for role, shift in ends.items():
         name = scope.ledger.namer.fresh(f"{scope.owner}_{role}")

@@ -7,12 +7,11 @@ from decimal import Decimal
 from functools import partial
 from itertools import groupby, pairwise, product
 
-from rulec.program.expressions import is_condition
 from rulec.program.inputs import literal
 from rulec.publishing.facts import Evaluator, Facts
 from rulec.publishing.numbers import plain
 from rulec.publishing.wording import Wording
-from rulec.spec.expression import as_number, parse
+from rulec.spec.expression import as_number
 from rulec.spec.model import Linear, Predictor, Term, Value
 
 _SAMPLES = 200
@@ -62,7 +61,7 @@ def _steps(facts: Facts, key: str, term: Term) -> list[Tick] | None:
     """The ticks of a term that only ever takes the values written."""
     if isinstance(term, str):
         value = as_number(term)
-        is_flag = facts.is_flag(key) or is_condition(parse(key))
+        is_flag = facts.is_yes_or_no(key)
         return [Tick(0, "No"), Tick(value, "Yes")] if is_flag and value is not None else None
     values = {row: as_number(text) if isinstance(text, str) else None for row, text in term.items()}
     ticks = [Tick(value, Wording(facts, key).row(row, key)) for row, value in values.items() if value is not None]

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
+from rulec.program.expressions import is_condition
 from rulec.program.lowering import Lowering, lower
 from rulec.program.nodes import Ref
 from rulec.publishing.numbers import Style, cuts_of
-from rulec.publishing.structure import expressions, forms
-from rulec.spec.expression import Expression, Name, walk
+from rulec.spec.expression import Expression, Name, parse, walk
 from rulec.spec.faults import Place
 from rulec.spec.model import Input, Level, Row, Spec, Value
 from rulec.spec.names import Namer
+from rulec.spec.structure import expressions, forms
 from rulec.targets import python
 
 Evaluator = Callable[..., Any]
@@ -85,6 +86,9 @@ class Facts:
 
     def is_flag(self, name: str) -> bool:
         return name in self.declared and self.quantities[name].type == "boolean"
+
+    def is_yes_or_no(self, term: str) -> bool:
+        return self.is_flag(term) or is_condition(parse(term))
 
     def named_in(self, *rows: Row) -> set[str]:
         return {name for row in rows for expression in expressions(row) for name in self.names_of(expression)}

@@ -8,11 +8,12 @@ from pathlib import Path
 from rulec.publishing.blocks import Block, Heading, Room
 from rulec.publishing.facts import Facts
 from rulec.publishing.flowchart_layout import ACROSS, NARROWEST, End, Layout, Node, Question, columns_of, walk
-from rulec.publishing.structure import choices
-from rulec.publishing.wording import Describe, Wording, counted
+from rulec.publishing.wording import Describe, Wording
 from rulec.spec.expression import as_number
 from rulec.spec.faults import Place, RulecError
 from rulec.spec.model import Branch, Form, Leaf, Row, Spec, Split
+from rulec.spec.structure import choices
+from rulec.words import counted
 
 
 def svg(spec: Spec, output: str | None = None, width: float = 510) -> str:

@@ -8,11 +8,11 @@ from rulec.publishing.blocks import Block, Cell, Column, Paragraph, Room, Table,
 from rulec.publishing.facts import Facts
 from rulec.publishing.lettering import width_of
 from rulec.publishing.numbers import signed
-from rulec.publishing.structure import choices
 from rulec.publishing.wording import Describe, Wording
 from rulec.spec.expression import Expression, ExpressionError, Operation, parse
 from rulec.spec.faults import Place, RuleError
 from rulec.spec.model import Form, Row
+from rulec.spec.structure import choices
 
 _MOST_TOTALS = 54
 _SHORT = 8

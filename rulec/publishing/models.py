@@ -5,19 +5,18 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from statistics import NormalDist
 
-from rulec.program.expressions import is_condition
+from rulec.program.links import NORMAL_97_5
 from rulec.publishing.blocks import POWER, Block, Cell, Column, Paragraph, Room, Table, cells
 from rulec.publishing.facts import Facts
 from rulec.publishing.numbers import plain
-from rulec.publishing.structure import branches, model_of
-from rulec.publishing.wording import Describe, Wording, counted
-from rulec.spec.expression import as_number, parse
+from rulec.publishing.wording import Describe, Wording
+from rulec.spec.expression import as_number
 from rulec.spec.faults import Place
 from rulec.spec.model import Coefficient, Cox, Form, Linear, Split
+from rulec.spec.structure import branches, model_of
+from rulec.words import counted
 
-_Z_95 = NormalDist().inv_cdf(0.975)
 _MOST_LISTED = 15
 
 
@@ -119,19 +118,15 @@ def _ratios(facts: Facts, variant: Variant) -> dict[str, str]:
 def _free_terms(facts: Facts, model: Linear | Cox) -> list[str]:
     """A ratio means something only for a term that can change while the others stay as they are."""
     behind = {key: facts.inputs_behind(Form(points={key: term})) for key, term in model.terms.items()}
-    curves = [key for key, term in model.terms.items() if isinstance(term, str) and not _is_flag(facts, key)]
+    curves = [key for key, term in model.terms.items() if isinstance(term, str) and not facts.is_yes_or_no(key)]
     uses = Counter(name for names in behind.values() for name in names)
     tangled = {name for names in behind.values() if names[1:] for name in names if uses[name] > 1}
     tangled |= {name for key in curves for name in behind[key] if uses[name] > 1}
     return [key for key, names in behind.items() if tangled.isdisjoint(names)]
 
 
-def _is_flag(facts: Facts, key: str) -> bool:
-    return facts.is_flag(key) or is_condition(parse(key))
-
-
 def _ratio(logarithm: float, error: float | None) -> str:
-    logarithms = [logarithm, *([logarithm - _Z_95 * error, logarithm + _Z_95 * error] if error else [])]
+    logarithms = [logarithm, *([logarithm - NORMAL_97_5 * error, logarithm + NORMAL_97_5 * error] if error else [])]
     decimals = min(8, max(2, 1 - math.floor(math.log10(max(map(abs, logarithms)) or 1))))
 
     def show(each: float) -> str:

@@ -8,9 +8,9 @@ from rulec.publishing.blocks import Figure, Room
 from rulec.publishing.facts import Facts
 from rulec.publishing.models import Variant
 from rulec.publishing.nomogram_layout import Sheet
-from rulec.publishing.wording import listed
 from rulec.spec.expression import as_number
 from rulec.spec.model import Value
+from rulec.words import listed
 
 # Percentages, in the order in which they are given room.
 _RISKS = (50, 10, 1, 99, 0.1, 90, 5, 20, 30, 70, 2, 95, 0.5, 40, 60, 80, 0.01, 0.2, 15, 3, 0.02, 0.05, 4, 7, 25, 98)

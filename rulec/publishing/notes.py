@@ -11,10 +11,11 @@ from rulec.program.inputs import literal
 from rulec.publishing.blocks import Block, Table
 from rulec.publishing.facts import Facts
 from rulec.publishing.numbers import constant, plain, with_unit
-from rulec.publishing.structure import expressions
-from rulec.publishing.wording import Wording, counted, listed
+from rulec.publishing.wording import Wording
 from rulec.spec.expression import Call, Expression, Name, Operation, number_text, parse, walk
 from rulec.spec.model import Value
+from rulec.spec.structure import expressions
+from rulec.words import counted, listed
 
 _ABOUT = ("population", "outcome", "performance", "limits", "variant", "checked_against", "source")
 _MOST_SHOWN = 40

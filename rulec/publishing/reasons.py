@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulec.publishing.facts import Facts
-from rulec.publishing.structure import choices, forms, model_of, terms_of
-from rulec.publishing.wording import Wording, listed
+from rulec.publishing.wording import Wording
 from rulec.spec.faults import Place
 from rulec.spec.model import Branch, Form, Leaf, Split
+from rulec.spec.structure import choices, forms, model_of, terms_of
+from rulec.words import listed
 
 _SCALES = {"points": "Points", "linear": "Adds", "logistic": "Log odds", "cox": "Log hazard"}
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from rulec.program.expressions import is_condition
 from rulec.publishing.blocks import Block, Cell, Column, Paragraph, Room, Table, cells
 from rulec.publishing.facts import Facts
-from rulec.publishing.structure import choices
 from rulec.publishing.wording import Describe, Wording
-from rulec.spec.expression import as_number, parse
+from rulec.spec.expression import as_number
 from rulec.spec.faults import Place
 from rulec.spec.model import Form, Row, Term, Value
+from rulec.spec.structure import choices
 
 _MOST_COLUMNS = 4
 _SMALLEST_TYPE = 6
@@ -56,7 +55,7 @@ def _items(facts: Facts, key: str, term: Term, place: Place, describe: Describe)
     if term == "1" and _is_lookup(facts, key):
         yield _spelled_out(facts, key, describe)
     elif isinstance(term, str):
-        is_tick = is_condition(parse(key)) or facts.is_flag(key)
+        is_tick = facts.is_yes_or_no(key)
         points = describe(term, place)
         each = "Its value" if term == "1" else f"{points} × its value"
         option = Option("true", "Yes", points, as_number(term)) if is_tick else Option("", "", each, None)

@@ -3,10 +3,10 @@
 from rulec.program.lowering import lower
 from rulec.program.program import Program
 from rulec.publishing.facts import Facts
-from rulec.publishing.structure import expressions
 from rulec.spec.binding import Binding, Column
 from rulec.spec.expression import Number, number_text, walk
 from rulec.spec.model import About, Row, Value
+from rulec.spec.structure import expressions
 
 
 def converter(facts: Facts, name: str, unit: str) -> Program:

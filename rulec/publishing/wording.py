@@ -27,6 +27,7 @@ from rulec.spec.expression import (
 )
 from rulec.spec.faults import Place
 from rulec.spec.model import TRUTH_WORDS, Row
+from rulec.words import counted, listed
 
 Bound = tuple[str, Number]
 Describe = Callable[[Row, Place], str]
@@ -44,14 +45,6 @@ _PHRASES = {
     "clamp": ("{}, kept within {} to {}", _PHRASE),
     "highest": ("Highest single item of {}", _POWER),
 }
-
-
-def listed(texts: Sequence[str], word: str = "and") -> str:
-    return f"{', '.join(texts[:-1])} {word} {texts[-1]}" if len(texts) > 1 else "".join(texts)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def bounds_of(condition: Expression) -> tuple[Expression, list[Bound]] | None:

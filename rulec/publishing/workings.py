@@ -11,10 +11,11 @@ from rulec.publishing.blocks import Block, Cell, Column, Heading, Paragraph, Roo
 from rulec.publishing.facts import Facts
 from rulec.publishing.flowchart_layout import Node
 from rulec.publishing.nomogram import nomogram
-from rulec.publishing.structure import branches, choices, forms, model_of, outcomes, terms_of
-from rulec.publishing.wording import Wording, listed
+from rulec.publishing.wording import Wording
 from rulec.spec.faults import Place
 from rulec.spec.model import Form, Row, Split, Value
+from rulec.spec.structure import branches, choices, forms, model_of, outcomes, terms_of
+from rulec.words import listed
 
 MOST_LEAVES = 512
 """A larger tree is summarised."""

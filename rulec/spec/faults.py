@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import Literal
 
+from rulec.words import printable
+
 Place = tuple[str | int, ...]
 """The keys and list positions that lead to a part of a YAML file."""
 
@@ -28,7 +30,7 @@ class Location:
 
     def excerpt(self) -> str:
         start = max(0, self.column - _EXCERPT_WIDTH)
-        shown = "".join(c if c.isprintable() else " " for c in self.text[start : self.column + _EXCERPT_WIDTH])
+        shown = printable(self.text[start : self.column + _EXCERPT_WIDTH])
         return f"{self.line:>5} | {shown}\n      | {' ' * (self.column - 1 - start)}^"
 
 

@@ -306,6 +306,11 @@ class Spec(Part):
     def values(self) -> dict[str, Value]:
         return self.derived | self.outputs
 
+    @property
+    def columns(self) -> dict[str, str]:
+        """Each input's name in data."""
+        return {name: declared.column or name for name, declared in self.inputs.items()}
+
     def plain(self) -> dict[str, Any]:
         """The spec as dicts, lists and scalars, without what is left at its default."""
         return self.model_dump(exclude_defaults=True)

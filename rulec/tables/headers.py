@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rulec.spec.faults import RulecError, suggestion
 from rulec.tables.cells import fold, quoted
+from rulec.words import first_few
 
 HEADER_WITHIN = 100
 """How many rows are searched for the header."""
@@ -85,6 +86,5 @@ class Headers:
         lines = [f"{self._source} has no column {quoted(name)}.{suggestion(name, spare)}" for name in names[:_LISTED]]
         if len(names) > _LISTED:
             lines.append(f"It lacks {len(names) - _LISTED} more.")
-        more = f" and {len(self._headers) - _LISTED} more" if len(self._headers) > _LISTED else ""
-        lines.append(f"Its columns are {', '.join(map(quoted, self._headers[:_LISTED])) or 'none'}{more}.")
+        lines.append(f"Its columns are {first_few([*map(quoted, self._headers)], _LISTED) or 'none'}.")
         return RulecError("\n".join(lines))

@@ -8,7 +8,7 @@ from rulec.spec.faults import RulecError, suggestion
 from rulec.tables.cells import Marks, quoted
 from rulec.tables.headers import name_key
 from rulec.tables.inputs import DataInput, causes, data_inputs
-from rulec.targets.running import load_module
+from rulec.targets import python
 
 
 class ScoredRow(NamedTuple):
@@ -22,13 +22,13 @@ def score_typed(
 ) -> ScoredRow:
     """Each value goes with the name of an input or of its column. An input without one is blank."""
     binding, marks = rule.binding(bind), Marks.stated(decimal) if decimal else Marks()
-    inputs, given = data_inputs(rule.spec, rule.lowered(binding), binding), {}
+    program = rule.lowered(binding, explain)
+    inputs, given = data_inputs(rule.spec, program, binding), {}
     for typed, value in values:
         if (name := _input_named(typed, inputs)) in given:
             raise RulecError(f"'{name}' is set twice.")
         given[name] = value
-    score = load_module(rule.name, rule.render("python", bind=binding, explain=explain)).score
-    results = score(**{name: inputs[name].read(value, marks) for name, value in given.items()})
+    results = python.scorer(program)(**{name: inputs[name].read(value, marks) for name, value in given.items()})
     word, names = causes(results["status"])
     return ScoredRow(results, [inputs[name].why_invalid(given[name], marks) for name in names if word == "invalid"])
 

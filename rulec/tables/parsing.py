@@ -14,6 +14,7 @@ import polars as pl
 
 from rulec.spec.faults import RulecError
 from rulec.tables.columns import Array
+from rulec.words import counted
 
 MAX_ROW_LENGTH = 2**24
 
@@ -123,8 +124,7 @@ class Parser:
         advice = "Complete it, or delete it if it is a note."
         if len(row) > self._width:
             advice = f"A cell with {self._layout.separator!r} in it needs quotes."
-        count = "1 cell" if len(row) == 1 else f"{len(row)} cells"
-        raise self._error(line, f"this row has {count}, but the header has {self._width}. {advice}")
+        raise self._error(line, f"this row has {counted(len(row), 'cell')}, but the header has {self._width}. {advice}")
 
     def _error(self, line: int, message: str) -> RulecError:
         return RulecError(f"{self._name}:{line}: {message}")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import numpy as np
 import polars as pl
@@ -19,9 +19,6 @@ from rulec.tables import delimited
 from rulec.tables.cells import Marks, fold, quoted
 from rulec.tables.columns import as_polars, library_of
 from rulec.tables.table import Table
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Progress = Callable[[float | None], None]
 """Is told what share of a file has been read, or None if its size is unknown."""
@@ -46,18 +43,6 @@ def read_table(data: Any, wanted: Iterable[str] = (), *, sheet: str | None = Non
         _refuse_units(table)
         _refuse_totals(table)
     return table
-
-
-def read_frame(
-    data: Any,
-    columns: Iterable[str] | None = None,
-    text: Iterable[str] = (),
-    dates: Iterable[str] = (),
-    date_order: str | None = None,
-) -> "pd.DataFrame":
-    """A whole file or frame as pandas, for fitting and evaluating. See `Table.frame`."""
-    columns, text, dates = None if columns is None else list(columns), list(text), list(dates)
-    return read_table(data, [*(columns or ()), *text, *dates]).frame(columns, text, dates, date_order)
 
 
 def read_batches(

@@ -15,7 +15,6 @@ from rulec.tables.columns import Array, Coded, Column
 from rulec.tables.inputs import DataInput, data_inputs
 from rulec.tables.table import Table
 from rulec.targets import numpy as numpy_target
-from rulec.targets.running import load_module
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,7 +40,7 @@ class Scorer:
         self._levels = {name: list(value.levels) for name, value in rule.spec.values.items()}
         # Columns are found here, so the generated code is given each under its input's name.
         by_name = tuple(replace(parameter, column=parameter.name) for parameter in program.parameters)
-        self._score = load_module(rule.name, numpy_target.render(replace(program, parameters=by_name))).score_coded
+        self._score = numpy_target.scorer(replace(program, parameters=by_name)).score_coded
 
     def find_columns(self, table: Table) -> dict[str, Column]:
         positions = table.lookup.positions([each.names for each in self.inputs.values()])

@@ -39,7 +39,7 @@ def score_table(rule: Rule, frame: Any, *, bind: Bind = None, explain: bool = Fa
 def score_file(
     rule: str | Path | Rule,
     path: str | os.PathLike[str],
-    output: str | Path | None = None,
+    out: str | Path | None = None,
     *,
     bind: Bind = None,
     explain: bool = False,
@@ -48,7 +48,7 @@ def score_file(
     decimal: str | None = None,
     progress: Progress = lambda _: None,
 ) -> Summary:
-    """Writes the file's own columns, then the outputs and `status`, to `output` or else to standard output."""
+    """Writes the file's own columns, then the outputs and `status`, to `out` or else to standard output."""
     rule = load(rule)
     binding, summary = rule.binding(bind), Summary()
     scorer, keep = scorer_for(rule, binding, explain), binding.keep if binding else None
@@ -68,9 +68,9 @@ def score_file(
             columns=[*(batch.columns[at] for at in kept), *scorer.to_polars(results)],
         )
 
-    if _is_workbook(output) and Path(path).is_file() and not _is_workbook(path):
+    if _is_workbook(out) and Path(path).is_file() and not _is_workbook(path):
         _refuse_more_than_a_sheet(batches())
-    write_batches(map(scored, batches(progress)), output, [rule.path, bind if isinstance(bind, str | Path) else None])
+    write_batches(map(scored, batches(progress)), out, [rule.path, bind if isinstance(bind, str | Path) else None])
     return summary
 
 

@@ -9,6 +9,7 @@ from rulec.tables.columns import Array, value_at
 from rulec.tables.inputs import causes
 from rulec.tables.scorer import Scorer
 from rulec.tables.table import Table
+from rulec.words import counted
 
 _WORDS = ("ok", "invalid", "ineligible", "missing", "undefined")
 _COMMONEST = 5
@@ -46,27 +47,15 @@ class Summary:
 
     def __str__(self) -> str:
         counts = ", ".join(f"{self.statuses[word]:,} {word}" for word in _WORDS if self.statuses[word])
-        lines = [f"{_rows(self.rows)}: {counts}." if counts else "No rows."]
+        lines = [f"{counted(self.rows, 'row')}: {counts}." if counts else "No rows."]
+        ranked = sorted(self.causes, key=lambda cause: (-self.causes[cause], cause))
         for word in _WORDS:
-            common = [
-                (cause, count)
-                for cause, count in sorted(self.causes.items(), key=_commonest_first)
-                if cause.startswith(word)
-            ]
-            lines += [
-                f"  {cause} ({_rows(count)}), first at {self.examples[cause]}" for cause, count in common[:_COMMONEST]
-            ]
+            common = [cause for cause in ranked if cause.startswith(word)]
+            for cause in common[:_COMMONEST]:
+                lines.append(f"  {cause} ({counted(self.causes[cause], 'row')}), first at {self.examples[cause]}")
             if common[_COMMONEST:]:
                 lines.append(f"  {word}: {len(common) - _COMMONEST} more causes")
         return "\n".join(lines)
-
-
-def _commonest_first(counted: tuple[str, int]) -> tuple[int, str]:
-    return -counted[1], counted[0]
-
-
-def _rows(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"
 
 
 def _example(scorer: Scorer, table: Table, row: int, word: str, name: str) -> str:

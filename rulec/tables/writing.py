@@ -25,8 +25,18 @@ Writer = Callable[[IO[bytes], Table, Iterator[Table]], None]
 
 def write_table(data: Any, path: str | Path, inputs: files.Inputs = ()) -> None:
     """Writes a frame, without its index, in the format that the path's suffix names."""
+    write_batches([_as_table(data)], path, inputs)
+
+
+def as_csv(data: Any) -> bytes:
+    table, file = _as_table(data), io.BytesIO()
+    _delimited(",", file, table, iter([table]))
+    return file.getvalue()
+
+
+def _as_table(data: Any) -> Table:
     table = read_table(data)
-    write_batches([replace(table, columns=[_days_as_dates(column) for column in table.columns])], path, inputs)
+    return replace(table, columns=[_days_as_dates(column) for column in table.columns])
 
 
 def _days_as_dates(column: Column) -> Column:

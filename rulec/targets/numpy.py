@@ -1,15 +1,16 @@
 """A scorer for whole columns that needs only NumPy. Text is held as positions in one list of all the rule's texts."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from types import ModuleType
 from typing import ClassVar
 
-from rulec.program.nodes import BLANK, Case, Const, Node, Op, Ref, walk
+from rulec.program.nodes import BLANK, Case, Const, Node, Op, Ref, references, walk
 from rulec.program.program import Program, Step
 from rulec.program.reshape import fit
 from rulec.targets import python
 from rulec.targets.printer import ATOM, COMPARISON, LOOSEST, SIGN, SUM, Printed, Printer, one_line
+from rulec.targets.running import load_module
 
 _INDENT = "    "
 
@@ -29,8 +30,7 @@ class NumpyPrinter(Printer):
     }
 
     def __init__(self, program: Program) -> None:
-        nodes = list(walk(*program.all_nodes()))
-        uses = Counter(node.name for node in nodes if isinstance(node, Ref))
+        nodes, uses = walk(*program.all_nodes()), program.uses()
         constants = {node.value for node in nodes if isinstance(node, Const) and isinstance(node.value, str)}
         self.texts = sorted(constants.union(*(parameter.texts for parameter in program.parameters)))
         # A term that only its sum uses is written inside that sum, so that its array is freed once it is added.
@@ -71,7 +71,7 @@ class NumpyPrinter(Printer):
 
     def _numpy_typed(self, node: Node, at_least: int) -> str:
         """Python's own floats would raise on division by zero, and its own bools do not invert with `~`."""
-        varies = isinstance(node, Ref) or any(isinstance(part, Ref) for part in walk(node))
+        varies = isinstance(node, Ref) or references(node)
         return self(node, at_least) if varies else f"_np.float64({self(node)})"
 
     def _arms(self, node: Node, is_text: bool, indent: str | None) -> str:
@@ -111,3 +111,8 @@ def _comment(step: Step) -> list[str]:
 def render(program: Program, templates: Path | None = None) -> str:
     program = fit(program, python.MAX_DEPTH, python.MAX_WIDTH)
     return NumpyPrinter(program).render("scorer_numpy.py", program, templates)
+
+
+def scorer(program: Program) -> ModuleType:
+    """The module, with its `score` and `score_coded`."""
+    return load_module(program.name, render(program))

@@ -9,6 +9,7 @@ from rulec.program.nodes import COMPARISONS, Case, Const, Node, Op, Ref
 from rulec.program.program import Program
 from rulec.spec.expression import number_text
 from rulec.templating import environment
+from rulec.words import printable
 
 Printed = tuple[str, int]
 """Code, and how tightly its outermost operator binds."""
@@ -19,7 +20,7 @@ _BINDING = {"or": OR, "and": AND, "+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT
 
 def one_line(text: str) -> str:
     """Text that cannot end the line comment that it stands in, or a script element around it."""
-    return "".join(c if c.isprintable() else " " for c in text).replace("</", "< /").replace("<!", "< !").strip()
+    return printable(text).replace("</", "< /").replace("<!", "< !").strip()
 
 
 def header(program: Program) -> list[str]:

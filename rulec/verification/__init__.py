@@ -16,6 +16,7 @@ from rulec.targets.boundaries import TOLERANCE, Case, boundary_cases
 from rulec.verification.coverage import Coverage, coverage
 from rulec.verification.databases import Database
 from rulec.verification.runners import RUNNERS, Runner, run_on_constants
+from rulec.words import cause_of
 
 _MOST_CASES = 20_000
 _SHOWN = 3
@@ -106,7 +107,7 @@ def _local(target: str, runner: Runner, program: Program, cases: Sequence[Case])
     try:
         return _compared(target, runner, program, cases)
     except Exception as error:  # Whatever an engine raises is a finding, and the other engines still run.
-        return Outcome(target, error=str(error).strip().partition("\n")[0])
+        return Outcome(target, error=cause_of(error))
 
 
 def _compared(target: str, runner: Runner, program: Program, cases: Sequence[Case]) -> Outcome:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from rulec.program.lowering import lower
-from rulec.program.program import Program
 from rulec.rule import Rule
 from rulec.spec.binding import Binding
 from rulec.spec.faults import Place
+from rulec.spec.model import Branch, Form, Spec, Split, Value
 from rulec.spec.names import Namer
+from rulec.spec.structure import branches, choices, forms, model_of, terms_of
 from rulec.verification.runners import Row, run_python
 
 
@@ -25,64 +25,50 @@ class Coverage:
 
 
 def coverage(rule: Rule, binding: Binding | None, rows: Sequence[Row]) -> Coverage:
-    plain = rule.spec.plain()
-    trees = dict(_ensemble_trees(plain))
-    program = _numbering(rule, plain, trees, binding)
-    results, total, missed = run_python(program, rows), 0, list[Place]()
+    spec, ensemble = _with_trees_named(rule.spec)
+    program = lower(spec, binding, explain=True)
+    program = replace(program, results=tuple(x for x in program.results if x.role in ("output", "row", "leaf")))
+    choosing, results, total, missed = dict(_choices(spec)), run_python(program, rows), 0, list[Place]()
     for result in program.results:
-        if result.role in ("row", "leaf"):
-            place = trees.get(str(result.place[1]), result.place)
-            parts = list(_leaves(_at(plain, place), place) if result.role == "leaf" else _rows(plain, place))
-            seen = {each[result.name] for each in results}
+        if result.role != "output":
+            parts, seen = choosing[result.place], {each[result.name] for each in results}
+            start = ensemble.get(result.place, result.place)
             total += len(parts)
-            missed += [part for number, part in enumerate(parts, 1) if number not in seen]
+            missed += [(*start, *part) for number, part in enumerate(parts, 1) if number not in seen]
     return Coverage(total, tuple(missed))
 
 
-def _numbering(rule: Rule, plain: dict[str, Any], trees: dict[str, Place], binding: Binding | None) -> Program:
-    """The explained program. An ensemble does not explain its trees, so each is added as a value of its own."""
-    values = {
-        name: {"tree": _numbers_only(_at(plain, place)), "compare": _at(plain, place[:2]).get("compare")}
-        for name, place in trees.items()
-    }
-    spec = type(rule.spec).model_validate({**plain, "derived": plain.get("derived", {}) | values})
-    program = lower(spec if trees else rule.spec, binding, explain=True)
-    return replace(program, results=tuple(x for x in program.results if x.role in ("output", "row", "leaf")))
-
-
-def _ensemble_trees(plain: dict[str, Any]) -> Iterator[tuple[str, Place]]:
-    namer = Namer([*plain["inputs"], *plain.get("derived", {}), *plain["outputs"]])
+def _forms(spec: Spec) -> Iterator[tuple[Form, Place]]:
     for section in ("derived", "outputs"):
-        for name, value in plain.get(section, {}).items():
-            for kind in ("linear", "logistic", "cox"):
-                for index in range(len(value.get(kind, {}).get("trees", []))):
-                    yield namer.fresh(f"{name}_{index}"), (section, name, kind, "trees", index)
+        for name, value in getattr(spec, section).items():
+            yield from forms(value, (section, name))
 
 
-def _numbers_only(branch: Any) -> Any:
-    if not _is_split(branch):
+def _with_trees_named(spec: Spec) -> tuple[Spec, dict[Place, Place]]:
+    """An ensemble does not explain its trees, so each becomes a value too. Also gives where each came from."""
+    namer, values, origins = Namer([*spec.inputs, *spec.values]), {}, dict[Place, Place]()
+    for form, place in _forms(spec):
+        for index, tree in enumerate(model.trees if (model := model_of(form)) and len(place) == 2 else ()):
+            name = namer.fresh(f"{place[1]}_{index}")
+            values[name] = Value(tree=_numbers_only(tree), compare=form.compare)
+            origins["derived", name, "tree"] = (*place, form.kind, "trees", index)
+    return spec.model_copy(update={"derived": spec.derived | values}), origins
+
+
+def _numbers_only(branch: Branch) -> Branch:
+    if not isinstance(branch, Split):
         return "0"
-    return {"if": branch["if"], "then": _numbers_only(branch["then"]), "else": _numbers_only(branch["else"])}
+    return branch.model_copy(update={"then": _numbers_only(branch.then), "otherwise": _numbers_only(branch.otherwise)})
 
 
-def _at(plain: Any, place: Place) -> Any:
-    for key in place:
-        plain = plain[key]
-    return plain
-
-
-def _is_split(branch: Any) -> bool:
-    return isinstance(branch, dict) and "if" in branch
-
-
-def _rows(plain: dict[str, Any], place: Place) -> Iterator[Place]:
-    rows = _at(plain, place)
-    return ((*place, next(iter(row)) if isinstance(row, dict) else row) for row in rows)
-
-
-def _leaves(branch: Any, place: Place) -> Iterator[Place]:
-    if not _is_split(branch):
-        yield place
-        return
-    for way in ("then", "else"):
-        yield from _leaves(branch[way], (*place, way))
+def _choices(spec: Spec) -> Iterator[tuple[Place, list[Place]]]:
+    """Each tree, table and list of cases, with the way from there to each of its leaves or rows."""
+    for form, place in _forms(spec):
+        inside = (*place, form.kind)
+        if form.tree is not None:
+            yield inside, [way for branch, way in branches(form.tree) if not isinstance(branch, Split)]
+        else:
+            yield inside, [(key,) for key, _, _ in choices(form, place)]
+        for key, term in terms_of(form).items():
+            if not isinstance(term, str):
+                yield (*inside, "terms", key) if model_of(form) else (*inside, key), [(row,) for row in term]

@@ -13,7 +13,6 @@ from typing import Any
 from rulec.program.program import Program, ValueType
 from rulec.spec.binding import Binding
 from rulec.targets import javascript, numpy, python, sql
-from rulec.targets.running import load_module
 from rulec.targets.sql import selftest
 
 Row = Mapping[str, Any]
@@ -49,7 +48,7 @@ def run_python(program: Program, rows: Sequence[Row]) -> list[dict[str, Any]]:
 
 def run_numpy(program: Program, rows: Sequence[Row]) -> list[dict[str, Any]]:
     columns = {each.column: [row.get(each.name) for row in rows] for each in program.parameters}
-    results = load_module(program.name, numpy.render(program)).score(columns or {ROW_NUMBER: list(rows)})
+    results = numpy.scorer(program).score(columns or {ROW_NUMBER: list(rows)})
     lists = [[None if value != value else value for value in column.tolist()] for column in results.values()]
     return typed_results(program, zip(*lists, strict=True))
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics as sk
 
-from rulec.evaluation.metrics import Tally, auroc, net_benefit
+from rulec.evaluation.metrics import Tally, auroc
 
 
 def sample(seed, rows=300):
@@ -43,7 +43,7 @@ def test_a_score_on_the_threshold_is_positive_unless_strict():
     tally = Tally.of([1, 0, 1, 0], [0.5, 0.5, 0.9, 0.1])
     assert np.array_equal(tally.positives([0.5, 0.95]), [[2, 0], [1, 0]])
     assert np.array_equal(tally.positives([0.5], strict=True), [[1], [0]])
-    assert net_benefit([1, 0, 1, 0], [0.5, 0.5, 0.9, 0.1], [0.2]) == pytest.approx([(2 - 0.25) / 4])
+    assert Tally.of([1, 0, 1, 0], [0.5, 0.5, 0.9, 0.1]).net_benefit([0.2]) == pytest.approx([(2 - 0.25) / 4])
 
 
 def test_ties_at_the_edge_of_the_top_share_are_drawn_by_lot():

@@ -197,7 +197,7 @@ def test_a_run_removes_and_replaces_only_its_own_files(tmp_path):
         (out / name).write_text("mine")
     run(tmp_path, start=7, models=FULL)
     assert sorted(saved(out)) == ["rules/full/7.yaml", "rules/naive/6.yaml", "rules/naive/mine.yaml"]
-    with pytest.raises(RulecError, match=r"6\.yaml was not written by rulec, or was changed since"):
+    with pytest.raises(RulecError, match=r"did not write(.|\n)*6\.yaml"):
         run(tmp_path, start=6)
     assert (out / "rules/naive/6.yaml").read_text() == "mine"
 

@@ -6,9 +6,13 @@ import polars as pl
 import pytest
 
 from rulec import RulecError
-from rulec.tables.reading import read_frame, read_table
+from rulec.tables.reading import read_table
 from rulec.tables.writing import write_table
 from tests.tables.samples import COHORT, rows_of, saved
+
+
+def read_frame(data):
+    return read_table(data).frame()
 
 
 def table_of(folder, *values):

@@ -2,17 +2,18 @@ from pathlib import Path
 
 import click
 
-from rulec.cli.common import FOLDER, bind_option, say, templates_option
+from rulec.cli.common import FOLDER, bind_option, out_option, say, templates_option
+from rulec.words import counted
 
 
 @click.command("build")
 @click.argument("rules", metavar="[RULE]...", nargs=-1)
-@click.option("-o", "--output", type=FOLDER, default="build", show_default=True, help="The folder to write.")
+@out_option(FOLDER, "The folder to write.", default="build", show_default=True)
 @click.option("--dialect", "dialects", multiple=True, help="Write SQL for this engine. Repeat it.  [default: all]")
 @bind_option
 @templates_option
 def command(
-    rules: tuple[str, ...], output: Path, dialects: tuple[str, ...], bind: Path | None, templates: Path | None
+    rules: tuple[str, ...], out: Path, dialects: tuple[str, ...], bind: Path | None, templates: Path | None
 ) -> None:
     """Write the cards, calculators and scorers of rules, as a static site.
 
@@ -20,7 +21,7 @@ def command(
     """
     from rulec.publishing.site import build
 
-    built = build(rules or None, output, dialects=dialects, bind=bind, templates=templates)
+    built = build(rules or None, out, dialects=dialects, bind=bind, templates=templates)
     for warning in (warning for rule in built for warning in rule.warnings):
         say(warning)
-    say(f"Built {len(built)} rule{'s' * (len(built) != 1)}. Open {output / 'index.html'}.")
+    say(f"Built {counted(len(built), 'rule')}. Open {out / 'index.html'}.")

@@ -4,13 +4,12 @@ from typing import Any
 import click
 
 from rulec import files
-from rulec.cli.common import FILE, load_rule, say
-from rulec.cli.data import table_options
+from rulec.cli.common import FILE, load_rule, name_for, out_option, say, table_options
 
 
 @click.command("convert")
 @click.argument("model", type=FILE)
-@click.option("-o", "--output", type=FILE, help="The spec to write, instead of standard output.")
+@out_option(FILE, "The spec to write, instead of standard output.")
 @click.option("--data", type=FILE, help="The training data: it gives types and usual ranges, and each row is checked.")
 @click.option("--name", help="The rule's name.  [default: the previous rule's, or else the file's]")
 @click.option("--previous", metavar="RULE", help="An earlier spec to take labels, units and text from.")
@@ -34,12 +33,10 @@ from rulec.cli.data import table_options
 @table_options
 def command(
     model: Path,
-    output: Path | None,
+    out: Path | None,
     data: Path | None,
     name: str | None,
     previous: str | None,
-    sheet: str | None,
-    decimal: str | None,
     **options: Any,
 ) -> None:
     """Turn a fitted model into a spec that gives the same answers.
@@ -47,15 +44,14 @@ def command(
     MODEL is a .skops file, an XGBoost or LightGBM model file, a pickle, or a table of coefficients.
     """
     from rulec.converters import convert
-    from rulec.spec.names import Namer
 
     earlier = load_rule(previous) if previous else None
-    if output:
-        files.refuse_overwriting(output, [model, data, earlier.path if earlier else None])
-    name = name or (earlier.name if earlier else Namer().fresh((output or model).stem))
-    rule = convert(model, data, name, previous=earlier, sheet=sheet, decimal=decimal, **options)
-    if output:
-        rule.save(output)
+    if out:
+        files.refuse_overwriting(out, [model, data, earlier.path if earlier else None])
+    name = name or (earlier.name if earlier else name_for(out or model))
+    rule = convert(model, data, name, previous=earlier, **options)
+    if out:
+        rule.save(out)
     else:
         click.echo(rule.to_yaml().encode(), nl=False)
     say(f"{rule.name} gives the same answers as {rule.spec.about.checked_against}.")

@@ -4,8 +4,7 @@ from typing import Any
 import click
 
 from rulec.cli import findings
-from rulec.cli.common import FILE, bind_option, load_rule, say
-from rulec.cli.data import table_options
+from rulec.cli.common import FILE, bind_option, load_rule, say, table_options
 
 
 @click.command("diff")
@@ -28,25 +27,20 @@ def command(
     new: str,
     data: str | None,
     moved: Path | None,
-    report: Path | None,
+    out: Path | None,
     as_json: bool,
-    sheet: str | None,
-    decimal: str | None,
     **options: Any,
 ) -> None:
     """Say what changed between two rules, and for whom."""
     if moved and not data:
         raise click.UsageError("--moved needs --data.")
     before, after = load_rule(old), load_rule(new)
-    findings.refuse_clashes([report, moved], [before.path, after.path, data, options["bind"]])
+    findings.refuse_clashes([out, moved], [before.path, after.path, data, options["bind"]])
     from rulec.evaluation import diff
-    from rulec.tables.reading import read_table
     from rulec.tables.writing import write_table
 
-    columns = [declared.column or name for name, declared in before.spec.inputs.items()]
-    table = read_table(data, columns, sheet=sheet, decimal=decimal) if data else None
-    difference = diff(before, after, table, **{name: value for name, value in options.items() if value is not None})
-    findings.show(difference, report, as_json)
+    difference = diff(before, after, data, **{name: value for name, value in options.items() if value is not None})
+    findings.show(difference, out, as_json)
     if moved:
         write_table(difference.moved(), moved)
         say(f"Wrote {moved}")

@@ -4,8 +4,7 @@ from typing import Any
 import click
 
 from rulec.cli import findings
-from rulec.cli.common import bind_option, load_rule
-from rulec.cli.data import table_options
+from rulec.cli.common import bind_option, load_rule, table_options
 
 
 @click.command("evaluate")
@@ -23,15 +22,11 @@ from rulec.cli.data import table_options
 @findings.json_option
 @bind_option
 @table_options
-def command(
-    rule: str, data: str, report: Path | None, as_json: bool, sheet: str | None, decimal: str | None, **options: Any
-) -> None:
+def command(rule: str, data: str, out: Path | None, as_json: bool, **options: Any) -> None:
     """Measure a rule against a cohort's outcome."""
     loaded = load_rule(rule)
-    findings.refuse_clashes([report], [loaded.path, data, options["bind"]])
+    findings.refuse_clashes([out], [loaded.path, data, options["bind"]])
     from rulec.evaluation import evaluate
-    from rulec.tables.reading import read_table
 
-    table = read_table(data, [options["outcome"]], sheet=sheet, decimal=decimal)
     given = {name: value for name, value in options.items() if value is not None}
-    findings.show(evaluate(loaded, table, **given), report, as_json)
+    findings.show(evaluate(loaded, data, **given), out, as_json)

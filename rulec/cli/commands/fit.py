@@ -4,11 +4,10 @@ from typing import Any
 import click
 
 from rulec.cli import findings
-from rulec.cli.common import FILE
-from rulec.cli.data import table_options
+from rulec.cli.common import FILE, name_for, table_options, together
 from rulec.cli.findings import items, list_option, pairs_option
 
-_shared = findings.together(
+_shared = together(
     click.argument("data"),
     click.option("--outcome", metavar="COLUMN", help="What to foretell. Needed unless the plan names it."),
     findings.event_option,
@@ -83,26 +82,22 @@ def points(**options: Any) -> None:
 def _run(
     method: str,
     data: str,
-    path: Path,
+    out: Path,
     report: Path | None,
     as_json: bool,
     plan: Path | None,
     save_plan: Path | None,
-    sheet: str | None,
-    decimal: str | None,
     **choices: Any,
 ) -> None:
     if plan is None and choices["outcome"] is None:
         raise click.UsageError("Missing option '--outcome'.")
-    findings.refuse_clashes([path, report, save_plan], [data, plan])
+    findings.refuse_clashes([out, report, save_plan], [data, plan])
     from rulec import fitting
     from rulec.fitting.plan import PLANS, make_plan
-    from rulec.tables.reading import read_table
 
     chosen = make_plan(PLANS[method], plan, choices)
-    chosen = chosen.model_copy(update={"name": chosen.name or findings.name_for(path)})
-    table = read_table(data, [chosen.outcome, *chosen.named_columns()], sheet=sheet, decimal=decimal)
-    rule = getattr(fitting, f"fit_{method}")(table, **dict(chosen))
+    chosen = chosen.model_copy(update={"name": chosen.name or name_for(out)})
+    rule = getattr(fitting, f"fit_{method}")(data, **dict(chosen))
     if save_plan:
         chosen.save(save_plan)
-    findings.deliver(rule, path, report, as_json)
+    findings.deliver(rule, out, report, as_json)

@@ -1,13 +1,14 @@
 import click
 
 from rulec.cli.common import say
+from rulec.resources import STARTERS
 
 
 @click.command("new")
 @click.argument("name")
 @click.option(
     "--kind",
-    type=click.Choice(["points", "tree", "table", "formula", "logistic", "linear", "cox"]),
+    type=click.Choice(STARTERS),
     default="points",
     show_default=True,
     help="The kind of rule.",

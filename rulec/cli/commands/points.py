@@ -4,8 +4,7 @@ from typing import Any
 import click
 
 from rulec.cli import findings
-from rulec.cli.common import bind_option, load_rule
-from rulec.cli.data import table_options
+from rulec.cli.common import bind_option, load_rule, name_for, table_options
 
 
 @click.command("points")
@@ -36,22 +35,18 @@ from rulec.cli.data import table_options
 @table_options
 def command(
     rule: str,
-    path: Path,
+    out: Path,
     report: Path | None,
     as_json: bool,
     data: str | None,
-    sheet: str | None,
-    decimal: str | None,
     **choices: Any,
 ) -> None:
     """Turn a logistic rule into a points score."""
     if (data is None) != (choices["outcome"] is None):
         raise click.UsageError("--data and --outcome go together.")
     model = load_rule(rule)
-    findings.refuse_clashes([path, report], [model.path, data, choices["bind"]])
+    findings.refuse_clashes([out, report], [model.path, data, choices["bind"]])
     from rulec.fitting import points
-    from rulec.tables.reading import read_table
 
-    table = read_table(data, [choices["outcome"]], sheet=sheet, decimal=decimal) if data else None
-    choices["name"] = choices["name"] or findings.name_for(path)
-    findings.deliver(points(model, data=table, **choices), path, report, as_json)
+    choices["name"] = choices["name"] or name_for(out)
+    findings.deliver(points(model, data=data, **choices), out, report, as_json)

@@ -1,15 +1,13 @@
 import json
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from rulec.cli.common import FILE, bind_option, explain_option, load_rule, prefix_option, say
-from rulec.cli.data import table_options
+from rulec.cli.common import FILE, bind_option, explain_option, load_rule, out_option, prefix_option, say, table_options
+from rulec.progress import bar
 
 if TYPE_CHECKING:
     from rulec.rule import Rule
@@ -18,7 +16,7 @@ if TYPE_CHECKING:
 @click.command("score")
 @click.argument("rule")
 @click.argument("file", required=False, type=click.Path(allow_dash=True))
-@click.option("-o", "--output", type=FILE, help="A .csv, .tsv, .csv.gz, .parquet or .xlsx file, not standard output.")
+@out_option(FILE, "A .csv, .tsv, .csv.gz, .parquet or .xlsx file, not standard output.")
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Score one case instead of a file.")
 @click.option("--json", "as_json", is_flag=True, help="With --set: print JSON.")
 @bind_option
@@ -44,7 +42,7 @@ def command(
         except BrokenPipeError:
             raise SystemExit(1 if strict else 0) from None  # Rows that were never scored cannot pass.
     else:
-        for name in ("output", "sheet"):
+        for name in ("out", "sheet"):
             if options.pop(name) is not None:
                 raise click.UsageError(f"--{name} goes with a FILE, not with --set.")
         complete = _score_one(load_rule(rule), settings, as_json, **options)
@@ -71,27 +69,14 @@ def _line(name: str, value: object) -> str:
     return f"{name}:" if value is None else f"{name}: {value if isinstance(value, str) else json.dumps(value)}"
 
 
-def _score_file(rule: "Rule", file: str, output: Path | None, **options: Any) -> bool:
+def _score_file(rule: "Rule", file: str, out: Path | None, **options: Any) -> bool:
     from rulec.tables.scoring import score_file
 
     # Unlike the default, this runs the code that removes temporary files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    with _progress_bar(shown=sys.stderr.isatty() and (output is not None or not sys.stdout.isatty())) as progress:
-        summary = score_file(rule, file, output, progress=progress, **options)
+    with bar("Scoring", wanted=out is not None or not sys.stdout.isatty()) as progress:
+        summary = score_file(rule, file, out, progress=progress, **options)
     if summary.prefix and options["prefix"] is None:
         say(f"The results start with '{summary.prefix}', since the data already has a column with one of their names.")
     say(summary)
     return not summary.without_result
-
-
-@contextmanager
-def _progress_bar(shown: bool) -> Iterator[Callable[[float | None], None]]:
-    if not shown:
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Scoring", total=None)
-        yield lambda share: bar.update(task, total=None if share is None else 1, completed=share)
