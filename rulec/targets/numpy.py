@@ -8,6 +8,7 @@ from typing import ClassVar
 from rulec.program.nodes import BLANK, Case, Const, Node, Op, Ref, references, walk
 from rulec.program.program import Program, Step
 from rulec.program.reshape import fit
+from rulec.program.tabling import Split, tabled
 from rulec.targets import python
 from rulec.targets.printer import ATOM, COMPARISON, LOOSEST, SIGN, SUM, Printed, Printer, one_line
 from rulec.targets.running import load_module
@@ -51,6 +52,9 @@ class NumpyPrinter(Printer):
 
     def operation(self, node: Op) -> Printed:
         match node.operator, node.operands:
+            case "tabled", (table, leaves, *held):
+                slots = [f"{self._index(slot)}: {self(x)}" for slot, x in zip(held[::2], held[1::2], strict=True)]
+                return f"_trees.value({self._index(table)}, {self._index(leaves)}, {{{', '.join(slots)}}})", ATOM
             case "not", (test,):
                 return f"~{self(test, ATOM)}", SIGN
             case "or", (Op("<", (Ref() as x, Const() as low)), Op(">", (same, Const() as high)), *rest) if x == same:
@@ -59,6 +63,12 @@ class NumpyPrinter(Printer):
             case "and" | "or", (_, *_):
                 return self.call(self.functions[node.operator], *node.operands)
         return super().operation(node)
+
+    def _index(self, number: Node) -> str:
+        return self(number).removesuffix(".0")
+
+    def rows(self, splits: Iterable[Split]) -> str:
+        return ", ".join(repr(tuple(split)) for split in splits).replace("inf", "_np.inf")
 
     def case(self, node: Case) -> Printed:
         return self.value(node, is_text=False), ATOM
@@ -109,8 +119,9 @@ def _comment(step: Step) -> list[str]:
 
 
 def render(program: Program, templates: Path | None = None) -> str:
+    program, tables = tabled(program)
     program = fit(program, python.MAX_DEPTH, python.MAX_WIDTH)
-    return NumpyPrinter(program).render("scorer_numpy.py", program, templates)
+    return NumpyPrinter(program).render("scorer_numpy.py", program, templates, tables=tables)
 
 
 def scorer(program: Program) -> ModuleType:
