@@ -86,6 +86,21 @@ def test_the_unit_is_the_smallest_significant_coefficient_unless_named(choices, 
     assert rulec.points(MODEL, **choices).fit.details["unit"].log_odds == unit
 
 
+@pytest.mark.parametrize(
+    ("kind", "errors", "reason"),
+    [
+        ("boolean", "", "the model has no standard errors"),
+        ("number, range: [0, 4]", ", standard_errors: {x: 0.1}", "a band has no standard error"),
+    ],
+)
+def test_a_unit_chosen_by_size_says_why(kind, errors, reason):
+    model = rule_of(f"""
+        inputs: {{x: {{type: {kind}}}}}
+        outputs: {{risk: {{logistic: {{intercept: -2, terms: {{x: 0.5}}{errors}}}}}}}
+    """)
+    assert reason in " ".join(str(rulec.points(model).fit).split())
+
+
 def test_the_shift_may_go_on_a_flag():
     assert terms(rulec.points(MODEL, unit="obese", shift="cancer"))["cancer"] == {"false": 8, "true": 13}
 

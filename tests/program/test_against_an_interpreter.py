@@ -1,8 +1,10 @@
 """All targets share one lowering, so their agreement cannot show a fault in it. A separate reading can."""
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 
+from rulec import Rule, RuleError
 from rulec.checker.proofs import decision_faults
 from rulec.program.lowering import Lowering
 from rulec.spec.validation import validate_spec
@@ -44,6 +46,16 @@ def test_values_and_status_are_those_of_a_plain_reading():
                 assert word != "missing" or set(names) <= set(named), context
             else:
                 assert (actual, sorted(named)) == (word, sorted(names)), context
+
+
+def test_a_trial_gives_what_scoring_does():
+    sound = []
+    for random, _ in programs():
+        with suppress(RuleError):
+            sound.append((Rule.from_dict(random.spec), [*random.rows(), *OUT_OF_RANGE]))
+    assert len(sound) > 10
+    for rule, rows in sound:
+        assert [rule.trial(row) for row in rows] == [rule.score(**row) for row in rows]
 
 
 def test_every_target_agrees_on_and_between_each_threshold(run):
