@@ -1,17 +1,18 @@
 """Rewrites large trees as tables of splits, for a language in which every row would otherwise take every test.
 
-It adds one operator. `tabled` takes the number of a table, the number of a list of leaves, and then pairs of a slot and
-the number or test that is held there. It gives the leaf that the table leads to.
+It adds two operators. `follow` takes the number of a forest, and the number or test to hold in each of its slots.
+It gives the leaves that are reached. `leaf` takes those, the number of a tree, and the number of a list of values.
 """
 
 import math
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from rulec.program.nodes import Case, Const, Node, Op, extent, is_split
+from rulec.program.nodes import Case, Const, Node, Op, Ref, extent, is_split, references
 from rulec.program.program import Program, Step
+from rulec.spec.names import Namer
 
-_SPLITS_FOR_A_LEVEL = 14
+_SPLITS_FOR_A_LEVEL = 8
 """Following one level of a table costs about as much as taking this many tests for every row."""
 _SMALLEST = 100
 
@@ -27,11 +28,28 @@ class Split(NamedTuple):
 
 
 @dataclass
-class Tables:
-    splits: dict[tuple[Split, ...], int] = field(default_factory=dict)
-    """The number of each table. The trees of a forest's classes share theirs."""
-    leaves: list[list[float | str | None]] = field(default_factory=list)
+class Forest:
+    """Trees that can be followed together, since none needs anything that is computed after the first."""
+
+    name: str
+    position: int
+    """Where among the steps it is followed."""
+    trees: dict[tuple[Split, ...], int] = field(default_factory=dict)
+    """The number of each tree. The classes of a random forest share theirs."""
     slots: dict[Node, int] = field(default_factory=dict)
+
+    def add(self, forks: list["_Fork"], leaves: list[Const]) -> int:
+        position = {id(fork): at for at, fork in enumerate(forks)} | {id(leaf): ~at for at, leaf in enumerate(leaves)}
+        splits = tuple(
+            Split(self.slots.setdefault(x.subject, len(self.slots)), x.cut, *[position[id(way)] for way in x.ways])
+            for x in forks
+        )
+        return self.trees.setdefault(splits, len(self.trees))
+
+
+class Tables(NamedTuple):
+    forests: list[Forest]
+    leaves: list[list[Const]]
 
 
 @dataclass(slots=True, eq=False)
@@ -45,25 +63,30 @@ _Way = _Fork | Node
 
 
 def tabled(program: Program) -> tuple[Program, Tables]:
-    tables = Tables()
-    return replace(program, steps=tuple(_step(step, tables) for step in program.steps)), tables
+    tables, namer, steps, since_forest = Tables([], []), Namer(program.names()), list[Step](), set[str]()
+    for step in program.steps:
+        if tree := _large_tree(step):
+            if not tables.forests or since_forest & references(step.node):
+                tables.forests.append(Forest(namer.fresh("leaves"), len(steps)))
+                since_forest.clear()
+            forest = tables.forests[-1]
+            numbers = Const(float(forest.add(*tree))), Const(float(len(tables.leaves)))
+            step = replace(step, node=Op("leaf", (Ref(forest.name), *numbers)))
+            tables.leaves.append(tree[1])
+        steps.append(step)
+        since_forest.add(step.name)
+    for number, forest in reversed(list(enumerate(tables.forests))):
+        steps.insert(forest.position, Step(forest.name, Op("follow", (Const(float(number)), *forest.slots))))
+    return replace(program, steps=tuple(steps)), tables
 
 
-def _step(step: Step, tables: Tables) -> Step:
+def _large_tree(step: Step) -> tuple[list[_Fork], list[Const]] | None:
+    """Its forks and leaves, if it is a tree of numbers that is quicker to follow than to test throughout."""
     if step.is_text or not isinstance(step.node, Case) or extent(step.node).size < _SMALLEST:
-        return step
-    forks, leaves, mean_depth = _numbered(_forked(step.node))
-    if len(forks) < _SPLITS_FOR_A_LEVEL * mean_depth or not all(isinstance(leaf, Const) for leaf in leaves):
-        return step
-    position = {id(fork): at for at, fork in enumerate(forks)} | {id(leaf): ~at for at, leaf in enumerate(leaves)}
-    slots = {fork.subject: tables.slots.setdefault(fork.subject, len(tables.slots)) for fork in forks}
-    splits = tuple(Split(slots[x.subject], x.cut, *[position[id(way)] for way in x.ways]) for x in forks)
-    numbers = tables.splits.setdefault(splits, len(tables.splits)), len(tables.leaves)
-    tables.leaves.append([leaf.value for leaf in leaves if isinstance(leaf, Const)])
-    held = [
-        part for subject in sorted(slots, key=slots.__getitem__) for part in (Const(float(slots[subject])), subject)
-    ]
-    return replace(step, node=Op("tabled", (*(Const(float(number)) for number in numbers), *held)))
+        return None
+    forks, ends, mean_depth = _numbered(_forked(step.node))
+    leaves = [end for end in ends if isinstance(end, Const)]
+    return (forks, leaves) if len(leaves) == len(ends) and len(forks) > _SPLITS_FOR_A_LEVEL * mean_depth else None
 
 
 def _forked(node: Node) -> _Way:

@@ -52,9 +52,10 @@ class NumpyPrinter(Printer):
 
     def operation(self, node: Op) -> Printed:
         match node.operator, node.operands:
-            case "tabled", (table, leaves, *held):
-                slots = [f"{self._index(slot)}: {self(x)}" for slot, x in zip(held[::2], held[1::2], strict=True)]
-                return f"_trees.value({self._index(table)}, {self._index(leaves)}, {{{', '.join(slots)}}})", ATOM
+            case "follow", (forest, *slots):
+                return f"_FORESTS[{self._index(forest)}].leaves(_rows, {', '.join(map(self, slots))})", ATOM
+            case "leaf", (leaves, tree, values):
+                return f"_VALUES[{self._index(values)}].take({self(leaves)}[{self._index(tree)}])", ATOM
             case "not", (test,):
                 return f"~{self(test, ATOM)}", SIGN
             case "or", (Op("<", (Ref() as x, Const() as low)), Op(">", (same, Const() as high)), *rest) if x == same:
