@@ -8,6 +8,8 @@ from click.testing import CliRunner
 import rulec
 from rulec.cli import main
 from rulec.resources import RULES, STARTERS
+from rulec.targets.boundaries import boundary_cases
+from rulec.verification.runners import run_python
 
 
 @pytest.fixture
@@ -41,6 +43,33 @@ def test_a_starter_never_replaces_a_file(cli, tmp_path):
     result = cli("new", "mine")
     assert (result.exit_code, (tmp_path / "mine.yaml").read_text()) == (1, "my work")
     assert "exists already" in result.stderr
+
+
+def test_a_copy_keeps_the_rules_text(cli, tmp_path):
+    assert cli("new", "mine", "--copy", "curb65").exit_code == 0
+    assert (tmp_path / "mine.yaml").read_bytes() == (RULES / "curb65.yaml").read_bytes()
+    assert "only one of" in cli("new", "other", "--copy", "curb65", "--kind", "tree").stderr
+
+
+@pytest.mark.parametrize("name", rulec.list_rules())
+def test_a_starter_binding_lists_every_input_and_changes_no_answer(cli, name):
+    assert cli("new", "site", "--binding-for", name).exit_code == 0
+    rule = rulec.load(name)
+    assert list(rule.binding("site.yaml").columns) == list(rule.spec.inputs)
+    rows = [case.inputs for case in boundary_cases(rule.program, 100)]
+    assert run_python(rule.lowered("site.yaml"), rows) == run_python(rule.program, rows)
+
+
+def test_text_stays_text_in_a_starter_binding(tmp_path):
+    texts = ["null", "no", "a: b", "{{ 7 }}", "line\ntable: other", "#1", "1.0"]
+    inputs = {
+        "x": {"type": "category", "levels": texts, "label": texts[4], "help": texts[4], "column": texts[2]},
+        "null": {"type": "number", "unit": texts[4]},
+    }
+    rule = rulec.Rule.from_dict({"name": "texts", "inputs": inputs, "outputs": {"y": {"formula": "null + (x == no)"}}})
+    binding = rule.binding(rulec.new(tmp_path / "site", binding_for=rule))
+    assert (binding.table, binding.columns["x"].column, binding.columns["null"].unit) == ("patients", "a: b", texts[4])
+    assert binding.columns["x"].codes == dict(zip(texts, texts, strict=True))
 
 
 def test_check_reports_each_rule_and_fails_if_any_does(cli, tmp_path):

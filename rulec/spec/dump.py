@@ -103,15 +103,15 @@ def _one_line(value: Any, room: int) -> str | None:
     if not isinstance(value, dict | list):
         return _scalar(value)
     if not value or (isinstance(value, list) and not any(isinstance(item, dict) for item in value)):
-        return _flow(value)
-    return line if isinstance(value, _Inline) and len(line := _flow(value)) < room else None
+        return flow(value)
+    return line if isinstance(value, _Inline) and len(line := flow(value)) < room else None
 
 
-def _flow(value: Any) -> str:
+def flow(value: Any) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{_flow(key)}: {_flow(item)}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(f"{flow(key)}: {flow(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
-        return "[" + ", ".join(map(_flow, value)) + "]"
+        return "[" + ", ".join(map(flow, value)) + "]"
     return _quote(value) if isinstance(value, str) and _UNSAFE_IN_FLOW.search(value) else _scalar(value)
 
 
