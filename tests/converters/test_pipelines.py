@@ -251,7 +251,8 @@ def test_counts_are_integers_unless_called_continuous():
 def test_a_model_that_works_in_single_precision_says_so():
     model = make_pipeline(OneHotEncoder(dtype=np.float32), LogisticRegression()).fit(X[["ward"]], Y)
     rule = rulec.convert(model)
-    assert "to within 1e-05" in rule.spec.about.checked_against
+    is_single = model.predict_proba(X[["ward"]]).dtype == np.float32  # From scikit-learn 1.9.
+    assert ("to within 1e-05" in rule.spec.about.checked_against) == is_single
     assert_same(rule, model, X[["ward"]][:20], tolerance=1e-5)
 
 
