@@ -89,8 +89,10 @@ def clear(path):
 
 
 def run():
-    for command in ("list", "schema"):
-        report(command, duration(process(*RULEC, command)[0]))
+    with tempfile.TemporaryDirectory() as name:
+        for command in ("list", "schema", "new starter"):
+            whole, peak = process(*RULEC, *command.split(), folder=name)
+            report(command, f"{duration(whole)}; {peak:.0f} MB")
     for jobs, sizes, unit in [(on_a_rule, LEAVES, "leaves"), (on_a_cohort, ROWS, "rows"), (on_a_panel, AREAS, "areas")]:
         for size in sizes:
             with tempfile.TemporaryDirectory() as name:

@@ -1,13 +1,12 @@
 """`fit points` beside FasterRisk and imodels, on five real cohorts: test log loss, and time.
 
 The peers need libraries older than ours, so each has its own Python, named by RULEC_FASTERRISK_PYTHON and
-RULEC_IMODELS_PYTHON (which also needs numba). They are slow: RULEC_PEER_CACHE names a folder that keeps their results.
+RULEC_IMODELS_PYTHON (which also needs numba).
 
 FasterRisk takes only yes-or-no columns, so it gets rulec's candidate conditions. imodels is run both ways: making its
 own conditions, as users call it, and on rulec's. Every method may give up to 5 points a condition.
 """
 
-import hashlib
 import json
 import os
 import subprocess
@@ -45,8 +44,8 @@ def run():
         report("fit points beside its peers", "not run: the peers or the cohorts are absent")
         return
     with tempfile.TemporaryDirectory() as scratch:
-        cache = Path(os.environ.get("RULEC_PEER_CACHE", scratch))
-        results = pd.DataFrame([row for name in COHORTS for seed in SEEDS for row in measure(name, seed, cache)])
+        folder = Path(scratch)
+        results = pd.DataFrame([row for name in COHORTS for seed in SEEDS for row in measure(name, seed, folder)])
         means = results.groupby(["size", "cohort"], sort=False).mean().sort_index(level="size", sort_remaining=False)
         report_losses(means)
         ratios = [
@@ -55,12 +54,12 @@ def run():
         ]
         overall("fit, beside FasterRisk", ratios, 50)
         for name in COHORTS:
-            whole_process(cache / f"{name}-0", Path(scratch) / "rule.yaml")
+            whole_process(folder / f"{name}-0", folder / "rule.yaml")
 
 
-def measure(name, seed, cache):
-    folder = cache / f"{name}-{seed}"
-    train, test, mark = split(name, seed, folder)
+def measure(name, seed, scratch):
+    folder = scratch / f"{name}-{seed}"
+    train, test = split(name, seed, folder)
     for size in SIZES:
 
         def fit(size=size):
@@ -75,18 +74,18 @@ def measure(name, seed, cache):
             "rulec seconds": cpu_seconds(fit),
         }
         for peer in PYTHONS:
-            result = peer_result(peer, folder, size, mark)
+            result = peer_result(peer, folder, size)
             row |= {peer: log_loss(test["outcome"], result["risks"]), f"{peer} seconds": result["seconds"]}
         yield row
 
 
 def cpu_seconds(work):
-    """The clock that the peers' kept results use. rulec's time includes making the conditions and checking the rule."""
+    """The clock that the peers are timed by. rulec's time includes making the conditions and checking the rule."""
     return min(timeit.repeat(work, timer=time.process_time, number=1, repeat=3))
 
 
 def split(name, seed, folder):
-    """Writes an 80/20 split for the peers. The mark changes when the candidate conditions do."""
+    """Writes an 80/20 split for the peers."""
     cohort = pd.read_csv(DATA / "cohorts" / f"{name}.csv")
     train, test = train_test_split(cohort, test_size=0.2, stratify=cohort["outcome"], random_state=seed)
     folder.mkdir(parents=True, exist_ok=True)
@@ -94,7 +93,7 @@ def split(name, seed, folder):
     test.to_csv(folder / "test.csv", index=False)
     matrix = candidate_matrix(pd.concat([train, test]), np.arange(len(train)))
     np.savez(folder / "candidates.npz", train=matrix[: len(train)], test=matrix[len(train) :], outcome=train["outcome"])
-    return train, test, hashlib.sha256(np.sort(matrix.sum(axis=0)).tobytes()).hexdigest()[:8]
+    return train, test
 
 
 def candidate_matrix(frame, training):
@@ -107,11 +106,8 @@ def candidate_matrix(frame, training):
     return np.hstack(columns)
 
 
-def peer_result(peer, folder, size, mark):
-    kept = folder / f"{peer}-{size}-{mark}.json"
-    if not kept.exists():
-        kept.write_bytes(subprocess.check_output([PYTHONS[peer], "-W", "ignore", PEER, peer, folder, str(size)]))
-    return json.loads(kept.read_text())
+def peer_result(peer, folder, size):
+    return json.loads(subprocess.check_output([PYTHONS[peer], "-W", "ignore", PEER, peer, folder, str(size)]))
 
 
 def report_losses(means):

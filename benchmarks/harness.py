@@ -30,10 +30,10 @@ def seconds(work, repeats=3):
     return min(times)
 
 
-def process(*command, repeats=1):
+def process(*command, repeats=1, folder=ROOT):
     """The best time of a whole process, and its peak memory in MB."""
     call = [sys.executable, "-S", "-c", _MEASURE, *map(str, command)]
-    runs = [subprocess.run(call, capture_output=True, text=True, cwd=ROOT) for _ in range(repeats)]
+    runs = [subprocess.run(call, capture_output=True, text=True, cwd=folder) for _ in range(repeats)]
     if runs[0].returncode:
         raise RuntimeError(runs[0].stderr)
     elapsed, peak = min(tuple(map(float, run.stdout.split())) for run in runs)
