@@ -1,7 +1,7 @@
 """`fit points` beside FasterRisk and imodels, on five real cohorts: test log loss, and time.
 
 The peers need libraries older than ours, so each has its own Python, named by RULEC_FASTERRISK_PYTHON and
-RULEC_IMODELS_PYTHON (which also needs numba).
+RULEC_IMODELS_PYTHON (which also needs numba and six).
 
 FasterRisk takes only yes-or-no columns, so it gets rulec's candidate conditions. imodels is run both ways: making its
 own conditions, as users call it, and on rulec's. Every method may give up to 5 points a condition.
@@ -107,7 +107,9 @@ def candidate_matrix(frame, training):
 
 
 def peer_result(peer, folder, size):
-    return json.loads(subprocess.check_output([PYTHONS[peer], "-W", "ignore", PEER, peer, folder, str(size)]))
+    """On one thread: a second one only spins, which would double FasterRisk's CPU time."""
+    command = [PYTHONS[peer], "-W", "ignore", PEER, peer, folder, str(size)]
+    return json.loads(subprocess.check_output(command, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}))
 
 
 def report_losses(means):
