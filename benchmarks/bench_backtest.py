@@ -73,7 +73,7 @@ def run():
         for path in (DATA / "surveillance").iterdir():
             shutil.copyfile(path, folder / path.name)
         areas = study(folder, "areas")
-        for week in (10, 60, 117):
+        for week in (10, 25, 60, 117):
             tuning(areas, week)
         timed("backtest, 804 areas, retuned every week", "backtest", areas, folder / "honest", LONGEST_STUDY)
         accuracy(folder / "honest", REFERENCE["honest"])

@@ -1,7 +1,7 @@
 """Finds the leaves that scikit-learn's trees of every depth would have, in one pass over rows sorted once.
 
 scikit-learn sorts each feature again at each node, which is most of its time. It also settles ties by its random
-state and by rounding, so the growing stops at any tie, and leaves the deeper trees to it.
+state and by rounding, so the growing stops at any tie that matters, and leaves the deeper trees to it.
 """
 
 from collections.abc import Callable, Iterator
@@ -34,6 +34,10 @@ class _Cut(NamedTuple):
     high: float
     """The values on either side. Infinity stands for the blanks."""
     blanks_left: bool
+
+    def sends_left(self, values: Array) -> Array:
+        threshold = np.float64(self.low / 2 + self.high / 2)
+        return ~(values > threshold) if self.blanks_left else values <= threshold
 
 
 class _Tie(Exception):
@@ -80,8 +84,7 @@ class Grower:
         split = self._best_split(node) if np.count_nonzero(node.totals) > 1 else None
         if split is None:
             return [node]
-        column, threshold = self.columns[split.feature], np.float64(split.low / 2 + split.high / 2)
-        goes_left = ~(column > threshold) if split.blanks_left else column <= threshold
+        goes_left = split.sends_left(self.columns[split.feature])
         order = node.order[:1] if last else node.order
         left, test_left = goes_left.take(order).ravel(), goes_left.take(node.test)
         return [
@@ -95,13 +98,21 @@ class Grower:
         if not found:
             return None
         best, *others = sorted(found)
-        rival = min([cost(_positive(node.totals[:, None]))[0], *(cut.cost for cut in others)])
-        if rival - best.cost < TIE * node.totals.sum() or best.high - best.low < _NEAREST_VALUES:
+        tied = best.cost + TIE * node.totals.sum()
+        if cost(_positive(node.totals[:, None]))[0] < tied or best.high - best.low < _NEAREST_VALUES:
+            raise _Tie
+        if not all(self._part_alike(node, best, cut) for cut in others if cut.cost < tied):
             raise _Tie
         lowest = self.columns[best.feature, node.order[best.feature, 0]]
         if best.high == np.inf and best.low - lowest < _NEAREST_VALUES:
             raise _Tie  # Versions of scikit-learn differ on parting the blanks from a constant.
         return best
+
+    def _part_alike(self, node: Node, *cuts: _Cut) -> bool:
+        """Whether two cuts make the same two groups of the node's rows, so that either would do."""
+        rows = np.concatenate([node.order[0], node.test])
+        agree = np.equal(*(cut.sends_left(self.columns[cut.feature].take(rows)) for cut in cuts))
+        return bool(agree.all() or not agree.any())
 
     def _best_cuts(self, node: Node, feature: int) -> Iterator[_Cut]:
         """The two best with the blanks on each side. Blanks sort last, and may also be parted from all the rest."""

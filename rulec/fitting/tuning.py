@@ -15,6 +15,8 @@ from rulec.fitting.growing import COSTS, TIE, Array, Grower
 
 Fold = tuple[Array, Array]
 """The positions of the rows to fit, and of those to score."""
+_ROWS_FOR_THREADS = 12_000
+"""On fewer, each NumPy call is so short that threads spend longer on handing over the interpreter than they save."""
 
 
 class Setting(NamedTuple):
@@ -78,7 +80,7 @@ class Tuning:
         if not usable:
             return {Setting(criterion, depth): np.nan for criterion in self.criteria for depth in self.depths}
         rows = _Rows(np.ascontiguousarray(x.T), np.argsort(x.T), y, w)
-        with ThreadPoolExecutor(cpu_count()) as pool:
+        with ThreadPoolExecutor(cpu_count() if len(y) >= _ROWS_FOR_THREADS else 1) as pool:
             by_fold = list(pool.map(lambda fold: self._score_fold(rows, fold), usable))
         return {setting: float(np.mean([fold[setting] for fold in by_fold])) for setting in by_fold[0]}
 

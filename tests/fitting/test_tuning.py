@@ -66,3 +66,20 @@ def test_blanks_go_where_scikit_learn_sends_them(seed):
     x[random.random(x.shape) < shares[y]] = np.nan
     tuning = Tuning(depths=(1, 2, 4), min_samples_leaf=int(random.choice([1, 20])))
     assert_same_as_grid_search(tuning, x, y, [None, weights][seed % 2])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_columns_that_agree_on_most_rows_change_nothing(seed):
+    random = np.random.default_rng(seed)
+    x, y, weights = sample(seed, rows=300)
+    twins = x * [1, -1, 2]
+    twins[random.random(x.shape) < 0.02] = [0, np.nan][seed % 2]
+    assert_same_as_grid_search(Tuning(depths=(1, 2, 4)), np.column_stack([x, twins]), y, weights)
+
+
+def test_a_tie_that_parts_the_rows_alike_needs_no_fit(monkeypatch):
+    x, y, weights = sample(0)
+    x, folds = x.round(), list(StratifiedKFold(3).split(x, y))
+    alone = Tuning(depths=(1, 2)).scores(x, y, folds, weights)
+    monkeypatch.delattr(Tuning, "fit")
+    assert Tuning(depths=(1, 2)).scores(np.column_stack([x, 2 * x]), y, folds, weights) == alone
